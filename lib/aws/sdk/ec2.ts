@@ -1,0 +1,1 @@
+export { EC2Client, DescribeImagesCommand, DescribeInstancesCommand, DescribeKeyPairsCommand, DescribeLaunchTemplatesCommand, DescribeLaunchTemplateVersionsCommand, DescribeRegionsCommand, DescribeSecurityGroupsCommand, DescribeSpotFleetRequestHistoryCommand, DescribeSpotFleetRequestsCommand, DescribeSubnetsCommand } from "@aws-sdk/client-ec2";

@@ -1,0 +1,14 @@
+/** Something that the user can put right. Its message is safe to show: it never quotes an input's content. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+export class NotFoundError extends InputError {
+  override name = "NotFoundError";
+}
+
+// By name, because errors cross worker threads and separately built bundles.
+export const isInputError = (error: unknown): error is InputError =>
+  error instanceof Error && (error.name === "InputError" || error.name === "NotFoundError");
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

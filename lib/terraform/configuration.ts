@@ -1,0 +1,63 @@
+import { unique } from "@/lib/model/collections";
+import { withoutKeys } from "@/lib/model/terraform";
+import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf, textsOf } from "@/lib/model/values";
+
+interface Scope {
+  module: Attributes;
+  prefix: string;
+  call?: { expressions: Attributes; caller: Scope };
+}
+
+function written(expression: Json | undefined): string[] {
+  if (Array.isArray(expression)) return expression.flatMap(written);
+  if (!isRecord(expression) || "constant_value" in expression) return [];
+  return Array.isArray(expression.references) ? textsOf(expression.references) : Object.values(expression).flatMap(written);
+}
+
+function childOf(scope: Scope, name: string): Scope {
+  const call = recordOf(dig(scope.module, "module_calls", name));
+  return { module: recordOf(call.module), prefix: `${scope.prefix}module.${name}.`, call: { expressions: recordOf(call.expressions), caller: scope } };
+}
+
+/** Follows variables up and module outputs down, to the resources behind them. Locals are not in a plan. */
+function resolve(expression: Json | undefined, scope: Scope, visited = new Set<string>()): string[] {
+  return written(expression).flatMap((reference) => {
+    const plain = withoutKeys(reference.replace(/\.outputs\["([\w-]+)"\]/, ".outputs.$1"));
+    const [head, name = "", output = ""] = plain.split(".");
+    if (head === "each" || head === "count" || visited.has(scope.prefix + plain)) return [];
+    visited.add(scope.prefix + plain);
+    if (head === "var") return scope.call ? resolve(scope.call.expressions[name], scope.call.caller, visited) : [];
+    if (head !== "module") return [scope.prefix + plain];
+    const child = childOf(scope, name);
+    return resolve(dig(child.module, "outputs", output, "expression"), child, visited);
+  });
+}
+
+export interface Configured {
+  references: Record<string, string[]>;
+  region?: string;
+}
+
+/** What the configuration says of each wanted resource, by its address without keys. */
+export function readConfiguration(configuration: Attributes, isWanted: (type: string) => boolean): Map<string, Configured> {
+  const found = new Map<string, Configured>();
+  const visit = (scope: Scope): void => {
+    for (const resource of blocksOf(scope.module.resources)) {
+      if (resource.mode === "data" || !isWanted(String(resource.type))) continue;
+      const references = Object.entries(recordOf(resource.expressions))
+        .map(([attribute, expression]): [string, string[]] => [attribute, unique(resolve(expression, scope))])
+        .filter(([, list]) => list.length > 0);
+      const region = textOf(dig(configuration, "provider_config", String(resource.provider_config_key), "expressions", "region", "constant_value"));
+      found.set(`${scope.prefix}${resource.type}.${resource.name}`, { references: Object.fromEntries(references), region });
+    }
+    for (const name of Object.keys(recordOf(scope.module.module_calls))) visit(childOf(scope, name));
+  };
+  visit({ module: recordOf(configuration.root_module), prefix: "" });
+  return found;
+}
+
+export function ignoredTagsOf(configuration: Attributes): { keys: string[]; prefixes: string[] } {
+  const blocks = Object.values(recordOf(configuration.provider_config)).flatMap((provider) => blocksOf(dig(provider, "expressions", "ignore_tags")));
+  const constants = (name: string): string[] => blocks.flatMap((block) => textsOf(dig(block, name, "constant_value")));
+  return { keys: constants("keys"), prefixes: constants("key_prefixes") };
+}

@@ -1,0 +1,41 @@
+import { endOfString } from "@/lib/model/text";
+import type { PlannedChange } from "@/lib/model/terraform";
+import type { Attributes, Json } from "@/lib/model/values";
+
+/** What plan text of any era shows for one value. It leaves things out, so it is laid over the state. */
+export interface Edit {
+  op: "+" | "-" | "~" | "=";
+  /** For a scalar. `undefined` where the text does not show it. */
+  old?: Json;
+  planned?: Json;
+  attributes?: Map<string, Edit>;
+  members?: Edit[];
+  /** The members shown are all that there are. */
+  complete?: boolean;
+  /** A list member's position, and a list's lengths, where the text gives them. */
+  index?: number;
+  lengths?: { old: number; planned: number };
+  /** The whole collection is known only after apply, or is hidden. */
+  becomesUnknown?: boolean;
+  forces?: boolean;
+}
+
+export interface TextChange extends Pick<PlannedChange, "address" | "previousAddress" | "action" | "deposed" | "importing" | "destroysFirst" | "requested" | "references"> {
+  /** A replacement that forgets the old object adds one and destroys none. */
+  keepsOld?: boolean;
+  edit: Edit;
+  /** For old plans: the planned values as printed. */
+  flat?: Attributes;
+}
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", a: "\x07", b: "\b", f: "\f", v: "\v" };
+
+/** Reads the Go-quoted string that starts `text`, and gives what follows it. */
+export function takeQuoted(text: string): [value: string, rest: string] | undefined {
+  const end = endOfString(text, 0);
+  if (text[0] !== '"' || end === text.length) return undefined;
+  const value = text.slice(1, end).replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/g, (_, code: string) =>
+    code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+  );
+  return [value, text.slice(end + 1)];
+}

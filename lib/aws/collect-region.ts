@@ -3,7 +3,7 @@ import { chunks, unique } from "@/lib/model/collections";
 import { IMAGE_ALIAS_PREFIX, type Items, type Listing, type ListingKind, type Wanted } from "@/lib/model/inventory";
 import { blocksOf, textOf } from "@/lib/model/values";
 import type { CalledKind, RegionApi } from "./calls";
-import { imagesNamedIn, isLiveFleet, templatesNamedIn, templatesOfGroup } from "./named";
+import { imagesNamedIn, isLiveFleet, templatesNamedIn, templatesOfGroup } from "@/lib/model/named";
 import { listingOf, type Pages, readPages } from "./paging";
 import { withPinnedVersions } from "./template-versions";
 

@@ -149,7 +149,7 @@ export interface Workspace {
   state: State;
   plan?: Plan;
   /** Why differences from this state prove nothing just now, and for which addresses if not for all. */
-  unsettled?: { reason: string; addresses?: string[] };
+  unsettled?: { reason: string; addresses?: string[]; /** AWS itself is half-way through a change. */ applying?: boolean };
 }
 
 const MODULE_PREFIX = /^(?:module\.[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\.)*/;

@@ -1,5 +1,5 @@
-import { type Items, itemsOf, type Listing, type TemplateSpecification } from "@/lib/model/inventory";
-import { type Attributes, blocksOf, dig, isBlock, type Json, textOf } from "@/lib/model/values";
+import { type Items, itemsOf, type Listing, type TemplateSpecification } from "./inventory";
+import { type Attributes, blocksOf, dig, isBlock, type Json, textOf } from "./values";
 
 export const isLiveFleet = (fleet: Items["fleets"]): boolean => !fleet.SpotFleetRequestState?.startsWith("cancelled");
 

@@ -12,7 +12,12 @@ export interface ClientConfig {
   credentials: AwsCredentialIdentityProvider;
   retryMode: string;
   maxAttempts: number;
-  requestHandler: { connectionTimeout: number; requestTimeout: number; socketTimeout: number; throwOnRequestTimeout: boolean };
+  requestHandler: {
+    connectionTimeout: number;
+    requestTimeout: number;
+    socketTimeout: number;
+    throwOnRequestTimeout: boolean;
+  };
 }
 
 /** Gives the settings for a client of one account, in any region. */
@@ -26,7 +31,12 @@ function transport(region: string): Omit<ClientConfig, "credentials"> {
     region,
     retryMode: process.env.AWS_RETRY_MODE ?? "adaptive",
     maxAttempts: Number(process.env.AWS_MAX_ATTEMPTS) || 6,
-    requestHandler: { connectionTimeout: Math.min(timeout, 5_000), requestTimeout: timeout, socketTimeout: timeout, throwOnRequestTimeout: true },
+    requestHandler: {
+      connectionTimeout: Math.min(timeout, 5_000),
+      requestTimeout: timeout,
+      socketTimeout: timeout,
+      throwOnRequestTimeout: true,
+    },
   };
 }
 

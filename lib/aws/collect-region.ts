@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import { chunks, unique } from "@/lib/model/collections";
 import { IMAGE_ALIAS_PREFIX, type Items, type Listing, type ListingKind, type Wanted } from "@/lib/model/inventory";
+import { imagesNamedIn, isLiveFleet, templatesNamedIn, templatesOfGroup } from "@/lib/model/named";
 import { blocksOf, textOf } from "@/lib/model/values";
 import type { CalledKind, RegionApi } from "./calls";
-import { imagesNamedIn, isLiveFleet, templatesNamedIn, templatesOfGroup } from "@/lib/model/named";
 import { listingOf, type Pages, readPages } from "./paging";
 import { withPinnedVersions } from "./template-versions";
 
@@ -30,13 +30,31 @@ export function lister({ api, region, onListing }: Pick<RegionRequest, "api" | "
     onListing(listing);
     return listing;
   };
-  const listEach = async <K extends CalledKind>(kind: K, inputs: object[], asked?: string[], mostPages?: number): Promise<Listing<K>> =>
-    done(listingOf(kind, region, await Promise.all(inputs.map((input) => (inputs.length > 1 ? byIds(readPages, api, kind, input, mostPages) : readPages(api, kind, input, mostPages)))), asked));
+  const listEach = async <K extends CalledKind>(
+    kind: K,
+    inputs: object[],
+    asked?: string[],
+    mostPages?: number,
+  ): Promise<Listing<K>> =>
+    done(
+      listingOf(
+        kind,
+        region,
+        await Promise.all(
+          inputs.map((input) =>
+            inputs.length > 1 ? byIds(readPages, api, kind, input, mostPages) : readPages(api, kind, input, mostPages),
+          ),
+        ),
+        asked,
+      ),
+    );
   return { done, listEach, list: <K extends CalledKind>(kind: K, input: object = {}) => listEach(kind, [input]) };
 }
 
 async function readAliases(request: RegionRequest, names: string[]): Promise<Listing<"imageAliases">> {
-  const calls = await Promise.all(chunks(names, 10).map((Names) => byIds(readPages, request.api, "imageAliases", { Names })));
+  const calls = await Promise.all(
+    chunks(names, 10).map((Names) => byIds(readPages, request.api, "imageAliases", { Names })),
+  );
   // A parameter that was asked for by ARN answers by name.
   for (const parameter of calls.flatMap((call) => call.responses).flatMap((response) => blocksOf(response.Parameters)))
     if (names.includes(`${parameter.ARN}${parameter.Selector ?? ""}`)) parameter.Name = parameter.ARN;
@@ -46,20 +64,37 @@ async function readAliases(request: RegionRequest, names: string[]): Promise<Lis
 export async function readImages(request: RegionRequest, holders: Listing[]): Promise<Listing[]> {
   const { done, listEach } = lister(request);
   const named = unique([...imagesNamedIn(holders), ...request.wanted.images]);
-  const aliases = done(await readAliases(request, named.filter((id) => id.startsWith(IMAGE_ALIAS_PREFIX)).map((id) => id.slice(IMAGE_ALIAS_PREFIX.length))));
+  const aliases = done(
+    await readAliases(
+      request,
+      named.filter((id) => id.startsWith(IMAGE_ALIAS_PREFIX)).map((id) => id.slice(IMAGE_ALIAS_PREFIX.length)),
+    ),
+  );
   // A filter, unlike a list of ids, lets one be gone. It takes wildcards, which must not get through.
-  const ids = unique([...named, ...aliases.items.map((alias) => alias.ImageId)]).filter((id) => /^ami-[\w-]+$/.test(id));
-  return [aliases, await listEach("images", chunks(ids, 200).map((some) => ({ Filters: [filter("image-id", ...some)] })), ids)];
+  const ids = unique([...named, ...aliases.items.map((alias) => alias.ImageId)]).filter((id) =>
+    /^ami-[\w-]+$/.test(id),
+  );
+  return [
+    aliases,
+    await listEach(
+      "images",
+      chunks(ids, 200).map((some) => ({ Filters: [filter("image-id", ...some)] })),
+      ids,
+    ),
+  ];
 }
 
-const isShort = (group: Items["groups"], members: Map<string, number>): boolean => (members.get(group.AutoScalingGroupName) ?? 0) < group.DesiredCapacity;
+const isShort = (group: Items["groups"], members: Map<string, number>): boolean =>
+  (members.get(group.AutoScalingGroupName) ?? 0) < group.DesiredCapacity;
 
 /** The region's last hour, and further back for groups that lack instances: AWS retries those ever more slowly. */
 async function readActivities(request: RegionRequest, short: Items["groups"][]): Promise<Listing> {
   const since = new Date(request.now.getTime() - HOUR).toISOString();
   const [recent, ...older] = await Promise.all([
     readPages(request.api, "activities", { Filters: [filter("StartTimeLowerBound", since)] }, ACTIVITY_PAGES),
-    ...short.slice(0, MOST_FAILING_GROUPS).map(({ AutoScalingGroupName }) => byIds(readNewestActivities, request.api, AutoScalingGroupName)),
+    ...short
+      .slice(0, MOST_FAILING_GROUPS)
+      .map(({ AutoScalingGroupName }) => byIds(readNewestActivities, request.api, AutoScalingGroupName)),
   ]);
   return listingOf("activities", request.region, [recent, ...older]);
 }
@@ -74,13 +109,24 @@ export async function collectRegion(request: RegionRequest): Promise<Listing[]> 
   const { api, region, wanted, now } = request;
   const { done, list, listEach } = lister(request);
 
-  const groupPages = readPages(api, "groups").then((pages) => [done(listingOf("groups", region, [pages])), done(listingOf("groupInstances", region, [pages]))] as const);
+  const groupPages = readPages(api, "groups").then(
+    (pages) =>
+      [done(listingOf("groups", region, [pages])), done(listingOf("groupInstances", region, [pages]))] as const,
+  );
   const configurations = list("launchConfigurations");
   const templates = list("templates");
   const currentVersions = readPages(api, "templateVersions", { Versions: ["$Latest", "$Default"] });
   const fleets = list("fleets");
   const shortGroups = groupPages.then(([groups, members]) => {
-    const inService = new Map(members.items.map((group) => [group.AutoScalingGroupName, group.Instances.reduce((sum, member) => sum + (member.LifecycleState === "InService" ? Number(member.WeightedCapacity ?? 1) : 0), 0)]));
+    const inService = new Map(
+      members.items.map((group) => [
+        group.AutoScalingGroupName,
+        group.Instances.reduce(
+          (sum, member) => sum + (member.LifecycleState === "InService" ? Number(member.WeightedCapacity ?? 1) : 0),
+          0,
+        ),
+      ]),
+    );
     return groups.items.filter((group) => isShort(group, inService));
   });
 
@@ -90,25 +136,52 @@ export async function collectRegion(request: RegionRequest): Promise<Listing[]> 
     const suspect = new Set((await shortGroups).flatMap(templatesOfGroup).map((template) => template.LaunchTemplateId));
     const remembered = request.remembered.filter((version) => !suspect.has(version.LaunchTemplateId));
     const current = listingOf("templateVersions", region, [await currentVersions]);
-    const versions = done(await withPinnedVersions(api, current, (await templates).items, [...templatesNamedIn(users), ...wanted.templateVersions], remembered));
+    const versions = done(
+      await withPinnedVersions(
+        api,
+        current,
+        (await templates).items,
+        [...templatesNamedIn(users), ...wanted.templateVersions],
+        remembered,
+      ),
+    );
     return [versions, ...(await readImages(request, [await configurations, versions, await fleets]))];
   })();
 
   const fleetEvidence = fleets.then(({ items }) => {
     const live = items.filter(isLiveFleet);
-    const failing = live.filter((fleet) => fleet.ActivityStatus === "error" || fleet.SpotFleetRequestState === "failed");
+    const failing = live.filter(
+      (fleet) => fleet.ActivityStatus === "error" || fleet.SpotFleetRequestState === "failed",
+    );
     const StartTime = new Date(now.getTime() - 24 * HOUR);
     return Promise.all([
       listEach("scalingTargets", live.length > 0 ? [{}] : []),
-      listEach("fleetHistory", failing.map(({ SpotFleetRequestId }) => ({ SpotFleetRequestId, StartTime })), undefined, ACTIVITY_PAGES),
+      listEach(
+        "fleetHistory",
+        failing.map(({ SpotFleetRequestId }) => ({ SpotFleetRequestId, StartTime })),
+        undefined,
+        ACTIVITY_PAGES,
+      ),
     ]);
   });
 
   const listings = await Promise.all([
-    groupPages, configurations, templates, fleets, versionsAndImages, fleetEvidence,
+    groupPages,
+    configurations,
+    templates,
+    fleets,
+    versionsAndImages,
+    fleetEvidence,
     shortGroups.then(async (short) => done(await readActivities(request, short))),
-    list("policies"), list("scheduledActions"), list("keyPairs"), list("securityGroups"), list("subnets"), list("targetGroups"),
-    list("instances", { Filters: [RUNNING, filter("tag-key", "aws:autoscaling:groupName", "aws:ec2spot:fleet-request-id")] }),
+    list("policies"),
+    list("scheduledActions"),
+    list("keyPairs"),
+    list("securityGroups"),
+    list("subnets"),
+    list("targetGroups"),
+    list("instances", {
+      Filters: [RUNNING, filter("tag-key", "aws:autoscaling:groupName", "aws:ec2spot:fleet-request-id")],
+    }),
   ]);
   return listings.flat();
 }
@@ -125,24 +198,44 @@ export async function collectGroupChain(request: RegionRequest, name: string): P
   const configurationNames = unique([textOf(group.LaunchConfigurationName)]);
   const used = templatesOfGroup(group);
   const readTemplate = async ({ LaunchTemplateId, LaunchTemplateName }: (typeof used)[number]): Promise<Pages> => {
-    const found = await readPages(api, "templates", { MaxResults: undefined, ...(LaunchTemplateId ? { LaunchTemplateIds: [LaunchTemplateId] } : { LaunchTemplateNames: [LaunchTemplateName] }) });
+    const found = await readPages(api, "templates", {
+      MaxResults: undefined,
+      ...(LaunchTemplateId ? { LaunchTemplateIds: [LaunchTemplateId] } : { LaunchTemplateNames: [LaunchTemplateName] }),
+    });
     return /NotFound/.test(found.failure?.code ?? "") ? { responses: [] } : found;
   };
   const launchers = (async (): Promise<Listing[]> => {
     const [configurations, templateCalls] = await Promise.all([
-      listEach("launchConfigurations", configurationNames.map((wantedName) => ({ LaunchConfigurationNames: [wantedName] })), configurationNames),
+      listEach(
+        "launchConfigurations",
+        configurationNames.map((wantedName) => ({ LaunchConfigurationNames: [wantedName] })),
+        configurationNames,
+      ),
       Promise.all(used.map(readTemplate)),
     ]);
-    const templates = done(listingOf("templates", region, templateCalls, unique(used.flatMap((template) => [template.LaunchTemplateId, template.LaunchTemplateName]))));
-    const versions = done(await withPinnedVersions(api, listingOf("templateVersions", region, []), templates.items, used, []));
+    const templates = done(
+      listingOf(
+        "templates",
+        region,
+        templateCalls,
+        unique(used.flatMap((template) => [template.LaunchTemplateId, template.LaunchTemplateName])),
+      ),
+    );
+    const versions = done(
+      await withPinnedVersions(api, listingOf("templateVersions", region, []), templates.items, used, []),
+    );
     return [configurations, templates, versions, ...(await readImages(request, [configurations, versions]))];
   })();
 
   const listings = await Promise.all([
     launchers,
     readNewestActivities(api, name).then((activities) => done(listingOf("activities", region, [activities]))),
-    list("policies", { AutoScalingGroupName: name }), list("scheduledActions", { AutoScalingGroupName: name }),
-    list("keyPairs"), list("securityGroups"), list("subnets"), list("targetGroups"),
+    list("policies", { AutoScalingGroupName: name }),
+    list("scheduledActions", { AutoScalingGroupName: name }),
+    list("keyPairs"),
+    list("securityGroups"),
+    list("subnets"),
+    list("targetGroups"),
     list("instances", { Filters: [RUNNING, filter("tag:aws:autoscaling:groupName", name)] }),
   ]);
   return [groups, listingOf("groupInstances", region, [pages]), ...listings.flat()];

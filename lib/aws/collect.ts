@@ -27,13 +27,19 @@ export async function whoAnswers(api: RegionApi, access: Access): Promise<{ acco
     return { account: Account, arn: Arn };
   } catch (error) {
     const { status, reason } = describeFailure(error, access.roleArn ? "sts:AssumeRole" : "sts:GetCallerIdentity");
-    const hint = status === "refused" && access.roleArn ? ` Check that ${access.roleArn} exists, trusts these credentials and expects this external id.` : "";
+    const hint =
+      status === "refused" && access.roleArn
+        ? ` Check that ${access.roleArn} exists, trusts these credentials and expects this external id.`
+        : "";
     throw new InputError(reason + hint);
   }
 }
 
 /** A region that is switched off also refuses to say who is calling, so the others get their turn. */
-async function connect(access: Access, regions: string[]): Promise<{ session: Session; home: RegionApi; account: string }> {
+async function connect(
+  access: Access,
+  regions: string[],
+): Promise<{ session: Session; home: RegionApi; account: string }> {
   const [region, ...others] = regions;
   if (!region) throw new InputError("There is no region to read. Name one with --region, or set AWS_REGION.");
   const session = await openSession(access, region);
@@ -51,15 +57,29 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
   const { access, regions, expectedAccount, group } = request;
   const now = new Date();
   const { session, home, account } = await connect(access, regions);
-  if (expectedAccount && account !== expectedAccount) throw new InputError(`These credentials answer for account ${account}, not for ${expectedAccount}. Nothing was read.`);
+  if (expectedAccount && account !== expectedAccount)
+    throw new InputError(
+      `These credentials answer for account ${account}, not for ${expectedAccount}. Nothing was read.`,
+    );
 
   let done = 0;
   const onListing = (): void => request.onProgress?.(++done, regions.length * LISTINGS_PER_REGION + 2);
   const global = lister({ api: home, region: GLOBAL, onListing });
   const readRegion = (region: string): Promise<Listing[]> => {
-    const own = { api: regionApi(session(region)), region, now, onListing, wanted: request.wanted?.(region) ?? { images: [], templateVersions: [] }, remembered: request.remembered?.(region) ?? [] };
+    const own = {
+      api: regionApi(session(region)),
+      region,
+      now,
+      onListing,
+      wanted: request.wanted?.(region) ?? { images: [], templateVersions: [] },
+      remembered: request.remembered?.(region) ?? [],
+    };
     return group ? collectGroupChain(own, group) : collectRegion(own);
   };
-  const [regional, ...shared] = await Promise.all([pLimit(REGIONS_AT_ONCE).map(regions, readRegion), global.list("profiles"), global.list("roles")]);
+  const [regional, ...shared] = await Promise.all([
+    pLimit(REGIONS_AT_ONCE).map(regions, readRegion),
+    global.list("profiles"),
+    global.list("roles"),
+  ]);
   return { account, origin: "live", takenAt: now.toISOString(), regions, listings: [...shared, ...regional.flat()] };
 }

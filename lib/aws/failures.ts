@@ -3,16 +3,26 @@ import { messageOf } from "@/lib/model/errors";
 const DENIED = /^(UnauthorizedOperation|AccessDenied(Exception)?|OptInRequired)$/;
 
 const CAUSES: [RegExp, string][] = [
-  [/Throttl|RequestLimitExceeded|TooManyRequests|SlowDown/, "AWS throttled the call, and went on doing so through every retry"],
+  [
+    /Throttl|RequestLimitExceeded|TooManyRequests|SlowDown/,
+    "AWS throttled the call, and went on doing so through every retry",
+  ],
   [/ExpiredToken|RequestExpired/, "the credentials have expired"],
-  [/AuthFailure|InvalidClientTokenId|UnrecognizedClient|RegionDisabled/, "AWS did not accept the credentials, or the region is not enabled for this account"],
+  [
+    /AuthFailure|InvalidClientTokenId|UnrecognizedClient|RegionDisabled/,
+    "AWS did not accept the credentials, or the region is not enabled for this account",
+  ],
   [/CredentialsProviderError/, "no AWS credentials were found"],
   [/TimeoutError|ETIMEDOUT|AbortError/, "AWS did not answer in time"],
   [/ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|EPIPE/, "AWS could not be reached"],
 ];
 
 export const errorCode = (error: unknown): string =>
-  error instanceof Error ? (error.name === "Error" ? ((error as NodeJS.ErrnoException).code ?? error.name) : error.name) : "Error";
+  error instanceof Error
+    ? error.name === "Error"
+      ? ((error as NodeJS.ErrnoException).code ?? error.name)
+      : error.name
+    : "Error";
 
 export function describeFailure(error: unknown, action: string): { status: "refused" | "failed"; reason: string } {
   const code = errorCode(error);

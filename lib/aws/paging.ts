@@ -13,19 +13,32 @@ export interface Pages {
 }
 
 /** Only a missing token ends a listing: short and empty pages can carry one. A failure keeps what came before it. */
-export async function readPages(api: RegionApi, kind: CalledKind, input: object = {}, mostPages = MOST_PAGES): Promise<Pages> {
+export async function readPages(
+  api: RegionApi,
+  kind: CalledKind,
+  input: object = {},
+  mostPages = MOST_PAGES,
+): Promise<Pages> {
   const { action } = LISTINGS[kind];
   const responses: Attributes[] = [];
   const tokens = new Set<string>();
   let token: string | undefined;
   try {
     do {
-      if (responses.length === mostPages) return { responses, failure: { status: "truncated", reason: `${action} has more than ${mostPages} pages; only the first were read.` } };
+      if (responses.length === mostPages)
+        return {
+          responses,
+          failure: {
+            status: "truncated",
+            reason: `${action} has more than ${mostPages} pages; only the first were read.`,
+          },
+        };
       // Through JSON, so that dates are text, as in what the CLI prints.
       const response: Attributes = JSON.parse(JSON.stringify(await api.calls[kind](input, token)));
       responses.push(response);
       token = textOf(response.NextToken ?? response.NextMarker ?? (response.IsTruncated ? response.Marker : undefined));
-      if (token && tokens.has(token)) return { responses, failure: { status: "failed", reason: `${action} repeated a page.` } };
+      if (token && tokens.has(token))
+        return { responses, failure: { status: "failed", reason: `${action} repeated a page.` } };
       if (token) tokens.add(token);
     } while (token);
     return { responses };
@@ -34,7 +47,12 @@ export async function readPages(api: RegionApi, kind: CalledKind, input: object 
   }
 }
 
-export function listingOf<K extends ListingKind>(kind: K, region: string, calls: Pages[], asked?: string[]): Listing<K> {
+export function listingOf<K extends ListingKind>(
+  kind: K,
+  region: string,
+  calls: Pages[],
+  asked?: string[],
+): Listing<K> {
   const { status = "whole", reason } = calls.find((call) => call.failure)?.failure ?? {};
   const items = calls.flatMap((call) => call.responses.flatMap((response) => itemsIn(kind, response)));
   return withoutRepeats({ kind, region, status, reason, asked: asked && [...asked].sort(), items }) as Listing<K>;

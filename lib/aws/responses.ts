@@ -35,16 +35,33 @@ function trustedServices(document: Json | undefined): string[] | undefined {
   if (!isRecord(policy) || !policy.Statement) return undefined;
   return blocksOf([policy.Statement].flat())
     .filter((statement) => statement.Effect === "Allow")
-    .flatMap(({ Principal }) => (Principal === "*" || !Principal || dig(Principal, "AWS") === "*" ? ["*"] : [dig(Principal, "Service") ?? []].flat().map(String)));
+    .flatMap(({ Principal }) =>
+      Principal === "*" || !Principal || dig(Principal, "AWS") === "*"
+        ? ["*"]
+        : [dig(Principal, "Service") ?? []].flat().map(String),
+    );
 }
 
-const role = (source: Attributes): Role => ({ RoleName: String(source.RoleName), Arn: textOf(source.Arn), TrustedServices: trustedServices(source.AssumeRolePolicyDocument) });
-const tagValue = (source: Attributes, key: string): string | undefined => textOf(blocksOf(source.Tags).find((tag) => tag.Key === key)?.Value);
+const role = (source: Attributes): Role => ({
+  RoleName: String(source.RoleName),
+  Arn: textOf(source.Arn),
+  TrustedServices: trustedServices(source.AssumeRolePolicyDocument),
+});
+const tagValue = (source: Attributes, key: string): string | undefined =>
+  textOf(blocksOf(source.Tags).find((tag) => tag.Key === key)?.Value);
 
 function fleet(source: Attributes): Attributes {
-  const { FulfilledCapacity: _spot, OnDemandFulfilledCapacity: _onDemand, ...config } = recordOf(source.SpotFleetRequestConfig);
+  const {
+    FulfilledCapacity: _spot,
+    OnDemandFulfilledCapacity: _onDemand,
+    ...config
+  } = recordOf(source.SpotFleetRequestConfig);
   for (const specification of blocksOf(config.LaunchSpecifications)) digestUserData(specification);
-  return { ...source, ActivityStatus: source.ActivityStatus === "error" ? "error" : undefined, SpotFleetRequestConfig: withTimes(config, "ValidFrom", "ValidUntil") };
+  return {
+    ...source,
+    ActivityStatus: source.ActivityStatus === "error" ? "error" : undefined,
+    SpotFleetRequestConfig: withTimes(config, "ValidFrom", "ValidUntil"),
+  };
 }
 
 interface Shape {
@@ -55,7 +72,11 @@ interface Shape {
   read: (entry: Attributes, response: Attributes) => Attributes | Attributes[];
 }
 
-const picking = (key: string, id: string, ...more: string[]): Shape => ({ key, required: [id], read: (entry) => pick(entry, id, ...more) });
+const picking = (key: string, id: string, ...more: string[]): Shape => ({
+  key,
+  required: [id],
+  read: (entry) => pick(entry, id, ...more),
+});
 
 /** How each response becomes items: without secrets, and without what moves on its own and no rule reads. */
 export const SHAPES: Record<ListingKind, Shape> = {
@@ -67,60 +88,131 @@ export const SHAPES: Record<ListingKind, Shape> = {
   groupInstances: {
     key: "AutoScalingGroups",
     required: ["AutoScalingGroupName"],
-    read: (group) => group.Instances ? {
-      AutoScalingGroupName: group.AutoScalingGroupName,
-      Instances: blocksOf(group.Instances).map((member) => pick(member, "InstanceId", "InstanceType", "LifecycleState", "WeightedCapacity", "LaunchConfigurationName", "LaunchTemplate") as GroupInstance),
-    } : [],
+    read: (group) =>
+      group.Instances
+        ? {
+            AutoScalingGroupName: group.AutoScalingGroupName,
+            Instances: blocksOf(group.Instances).map(
+              (member) =>
+                pick(
+                  member,
+                  "InstanceId",
+                  "InstanceType",
+                  "LifecycleState",
+                  "WeightedCapacity",
+                  "LaunchConfigurationName",
+                  "LaunchTemplate",
+                ) as GroupInstance,
+            ),
+          }
+        : [],
   },
-  launchConfigurations: { key: "LaunchConfigurations", required: ["LaunchConfigurationName", "ImageId"], read: digestUserData },
-  templates: { key: "LaunchTemplates", required: ["LaunchTemplateId", "LaunchTemplateName", "LatestVersionNumber"], read: (template) => template },
+  launchConfigurations: {
+    key: "LaunchConfigurations",
+    required: ["LaunchConfigurationName", "ImageId"],
+    read: digestUserData,
+  },
+  templates: {
+    key: "LaunchTemplates",
+    required: ["LaunchTemplateId", "LaunchTemplateName", "LatestVersionNumber"],
+    read: (template) => template,
+  },
   templateVersions: {
     key: "LaunchTemplateVersions",
     required: ["LaunchTemplateId", "VersionNumber"],
-    read: ({ DefaultVersion: _moves, ...version }) => ({ ...version, LaunchTemplateData: digestUserData(recordOf(version.LaunchTemplateData)) }),
+    read: ({ DefaultVersion: _moves, ...version }) => ({
+      ...version,
+      LaunchTemplateData: digestUserData(recordOf(version.LaunchTemplateData)),
+    }),
   },
   fleets: { key: "SpotFleetRequestConfigs", required: ["SpotFleetRequestId", "SpotFleetRequestConfig"], read: fleet },
   profiles: {
     key: "InstanceProfiles",
     required: ["InstanceProfileName", "Roles"],
-    read: (profile) => ({ ...pick(profile, "InstanceProfileName", "InstanceProfileId", "Arn", "Path"), Roles: blocksOf(profile.Roles).map(role) }),
+    read: (profile) => ({
+      ...pick(profile, "InstanceProfileName", "InstanceProfileId", "Arn", "Path"),
+      Roles: blocksOf(profile.Roles).map(role),
+    }),
   },
   roles: { key: "Roles", required: ["RoleName"], read: role },
   images: {
     key: "Images",
     required: ["ImageId"],
-    read: (image) => ({ ...pick(image, "ImageId", "Name", "State", "RootDeviceName", "RootDeviceType"), BlockDeviceMappings: blocksOf(image.BlockDeviceMappings) }),
+    read: (image) => ({
+      ...pick(image, "ImageId", "Name", "State", "RootDeviceName", "RootDeviceType"),
+      BlockDeviceMappings: blocksOf(image.BlockDeviceMappings),
+    }),
   },
   // Only an image id is kept of a parameter's value.
-  imageAliases: { key: "Parameters", required: ["Name"], read: (parameter) => ({ Name: `${parameter.Name}${parameter.Selector ?? ""}`, ImageId: /^ami-[\da-f]+$/.exec(String(parameter.Value))?.[0] }) },
+  imageAliases: {
+    key: "Parameters",
+    required: ["Name"],
+    read: (parameter) => ({
+      Name: `${parameter.Name}${parameter.Selector ?? ""}`,
+      ImageId: /^ami-[\da-f]+$/.exec(String(parameter.Value))?.[0],
+    }),
+  },
   keyPairs: picking("KeyPairs", "KeyName"),
   securityGroups: picking("SecurityGroups", "GroupId", "GroupName", "VpcId"),
   subnets: picking("Subnets", "SubnetId", "AvailabilityZone", "AvailableIpAddressCount"),
   targetGroups: picking("TargetGroups", "TargetGroupArn", "TargetGroupName"),
   policies: picking("ScalingPolicies", "PolicyName", "AutoScalingGroupName", "Enabled"),
-  scheduledActions: picking("ScheduledUpdateGroupActions", "ScheduledActionName", "AutoScalingGroupName", "MinSize", "MaxSize", "DesiredCapacity"),
+  scheduledActions: picking(
+    "ScheduledUpdateGroupActions",
+    "ScheduledActionName",
+    "AutoScalingGroupName",
+    "MinSize",
+    "MaxSize",
+    "DesiredCapacity",
+  ),
   scalingTargets: picking("ScalableTargets", "ResourceId", "MinCapacity", "MaxCapacity"),
   instances: {
     key: "Reservations",
     required: ["Instances"],
-    read: (reservation) => blocksOf(reservation.Instances).map((instance) => ({
-      InstanceId: instance.InstanceId,
-      State: dig(instance, "State", "Name"),
-      ProfileArn: dig(instance, "IamInstanceProfile", "Arn"),
-      Group: tagValue(instance, "aws:autoscaling:groupName"),
-      Fleet: tagValue(instance, "aws:ec2spot:fleet-request-id"),
-    })),
+    read: (reservation) =>
+      blocksOf(reservation.Instances).map((instance) => ({
+        InstanceId: instance.InstanceId,
+        State: dig(instance, "State", "Name"),
+        ProfileArn: dig(instance, "IamInstanceProfile", "Arn"),
+        Group: tagValue(instance, "aws:autoscaling:groupName"),
+        Fleet: tagValue(instance, "aws:ec2spot:fleet-request-id"),
+      })),
   },
-  fleetInstances: { key: "ActiveInstances", required: ["InstanceId"], read: (instance, response) => ({ InstanceId: instance.InstanceId, SpotFleetRequestId: response.SpotFleetRequestId }) },
+  fleetInstances: {
+    key: "ActiveInstances",
+    required: ["InstanceId"],
+    read: (instance, response) => ({
+      InstanceId: instance.InstanceId,
+      SpotFleetRequestId: response.SpotFleetRequestId,
+    }),
+  },
   activities: {
     key: "Activities",
     required: ["ActivityId", "AutoScalingGroupName", "StartTime"],
-    read: (activity) => withTimes(pick(activity, "ActivityId", "AutoScalingGroupName", "StartTime", "StatusCode", "StatusMessage", "Description", "Cause"), "StartTime"),
+    read: (activity) =>
+      withTimes(
+        pick(
+          activity,
+          "ActivityId",
+          "AutoScalingGroupName",
+          "StartTime",
+          "StatusCode",
+          "StatusMessage",
+          "Description",
+          "Cause",
+        ),
+        "StartTime",
+      ),
   },
   fleetHistory: {
     key: "HistoryRecords",
     required: ["Timestamp"],
-    read: (record, response) => ({ SpotFleetRequestId: response.SpotFleetRequestId, Timestamp: isoTime(record.Timestamp), EventType: record.EventType, ...pick(recordOf(record.EventInformation), "EventSubType", "EventDescription") }),
+    read: (record, response) => ({
+      SpotFleetRequestId: response.SpotFleetRequestId,
+      Timestamp: isoTime(record.Timestamp),
+      EventType: record.EventType,
+      ...pick(recordOf(record.EventInformation), "EventSubType", "EventDescription"),
+    }),
   },
 };
 

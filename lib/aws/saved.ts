@@ -1,7 +1,17 @@
 import { parseArn, regionOfZone } from "@/lib/model/arn";
 import { unique } from "@/lib/model/collections";
 import { InputError } from "@/lib/model/errors";
-import { ANY_REGION, GLOBAL, type Inventory, idOf, itemsOf, LISTING_KINDS, LISTINGS, type Listing, type ListingKind } from "@/lib/model/inventory";
+import {
+  ANY_REGION,
+  GLOBAL,
+  type Inventory,
+  idOf,
+  itemsOf,
+  LISTING_KINDS,
+  LISTINGS,
+  type Listing,
+  type ListingKind,
+} from "@/lib/model/inventory";
 import { LIMITS, refuseMany, refuseOversize } from "@/lib/model/limits";
 import { decodeText, naming, parseJson } from "@/lib/model/text";
 import { type Attributes, dig, isRecord, textOf, textsOf } from "@/lib/model/values";
@@ -30,13 +40,18 @@ function parseSaved({ bytes }: SavedFile): Attributes | string {
 function listingsIn(document: Attributes): Listing[] {
   return LISTING_KINDS.filter((kind) => Array.isArray(document[SHAPES[kind].key])).map((kind) => {
     const lacking = missingField(kind, document);
-    if (lacking) throw new InputError(`Its ${LISTINGS[kind].noun} have no ${lacking}. Save the call's whole output, without --query.`);
+    if (lacking)
+      throw new InputError(
+        `Its ${LISTINGS[kind].noun} have no ${lacking}. Save the call's whole output, without --query.`,
+      );
     const cut = Boolean(document.NextToken || document.NextMarker || document.IsTruncated === true);
     return {
       kind,
       region: ANY_REGION,
       status: cut ? "truncated" : "whole",
-      reason: cut ? "The saved file ends with a continuation token. Save it again without --max-items or --no-paginate." : undefined,
+      reason: cut
+        ? "The saved file ends with a continuation token. Save it again without --max-items or --no-paginate."
+        : undefined,
       // The export script notes which ids a listing by id was asked for.
       asked: Array.isArray(document.Asked) ? textsOf(document.Asked) : undefined,
       items: itemsIn(kind, document),
@@ -54,12 +69,18 @@ function merge(kind: ListingKind, parts: Listing[], region: string): Listing {
 
 function onlyOne(values: (string | undefined)[], what: string): string | undefined {
   const distinct = unique(values);
-  if (distinct.length > 1) throw new InputError(`The AWS files are from more than one ${what} (${listed(distinct)}). Give one ${what} at a time.`);
+  if (distinct.length > 1)
+    throw new InputError(
+      `The AWS files are from more than one ${what} (${listed(distinct)}). Give one ${what} at a time.`,
+    );
   return distinct[0];
 }
 
 /** What the AWS CLI printed for one account and region. A file is known by its content. */
-export function readSaved(files: Iterable<SavedFile>, regionHint?: string): { inventory: Inventory; skipped: string[] } {
+export function readSaved(
+  files: Iterable<SavedFile>,
+  regionHint?: string,
+): { inventory: Inventory; skipped: string[] } {
   const parts: Listing[] = [];
   const callers: (string | undefined)[] = [];
   const skipped: string[] = [];
@@ -71,10 +92,16 @@ export function readSaved(files: Iterable<SavedFile>, regionHint?: string): { in
       const found = typeof document === "string" ? [] : listingsIn(document);
       parts.push(...found);
       if (typeof document !== "string" && document.Account && document.Arn) callers.push(textOf(document.Account));
-      else if (found.length === 0) skipped.push(`${file.name} was skipped: ${typeof document === "string" ? document : "it is not the output of a call that fleetdiff reads"}.`);
+      else if (found.length === 0)
+        skipped.push(
+          `${file.name} was skipped: ${typeof document === "string" ? document : "it is not the output of a call that fleetdiff reads"}.`,
+        );
     });
   }
-  if (parts.length === 0) throw new InputError(["None of the files is AWS CLI output that fleetdiff reads.", ...skipped.slice(0, 3)].join(" "));
+  if (parts.length === 0)
+    throw new InputError(
+      ["None of the files is AWS CLI output that fleetdiff reads.", ...skipped.slice(0, 3)].join(" "),
+    );
 
   const arns = [
     ...itemsOf(parts, "groups").map((group) => group.AutoScalingGroupARN),
@@ -82,9 +109,19 @@ export function readSaved(files: Iterable<SavedFile>, regionHint?: string): { in
     ...itemsOf(parts, "profiles").map((profile) => profile.Arn),
     ...itemsOf(parts, "targetGroups").map((group) => group.TargetGroupArn),
   ].map(parseArn);
-  const zones = [...itemsOf(parts, "subnets").map((subnet) => subnet.AvailabilityZone), ...itemsOf(parts, "groups").map((group) => dig(group, "AvailabilityZones", 0))];
-  const region = onlyOne([...arns.map((arn) => arn?.region), ...zones.map(regionOfZone)], "region") ?? regionHint ?? ANY_REGION;
+  const zones = [
+    ...itemsOf(parts, "subnets").map((subnet) => subnet.AvailabilityZone),
+    ...itemsOf(parts, "groups").map((group) => dig(group, "AvailabilityZones", 0)),
+  ];
+  const region =
+    onlyOne([...arns.map((arn) => arn?.region), ...zones.map(regionOfZone)], "region") ?? regionHint ?? ANY_REGION;
   const account = onlyOne([...callers, ...arns.map((arn) => arn?.account)], "account");
-  const listings = LISTING_KINDS.map((kind) => merge(kind, parts.filter((part) => part.kind === kind), region));
+  const listings = LISTING_KINDS.map((kind) =>
+    merge(
+      kind,
+      parts.filter((part) => part.kind === kind),
+      region,
+    ),
+  );
   return { inventory: { account, origin: "imported", regions: [region], listings }, skipped };
 }

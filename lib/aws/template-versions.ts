@@ -12,7 +12,8 @@ async function readNumbered(api: RegionApi, LaunchTemplateId: string, Versions: 
   const pages = await readPages(api, "templateVersions", { LaunchTemplateId, Versions });
   if (!isNotFound(pages)) return [pages];
   const calls: Pages[] = [];
-  if (Versions.length > 1) for (const version of Versions) calls.push(...(await readNumbered(api, LaunchTemplateId, [version])));
+  if (Versions.length > 1)
+    for (const version of Versions) calls.push(...(await readNumbered(api, LaunchTemplateId, [version])));
   return calls;
 }
 
@@ -24,10 +25,21 @@ export async function withPinnedVersions(
   used: TemplateSpecification[],
   remembered: Version[],
 ): Promise<Listing<"templateVersions">> {
-  const byReference = new Map(templates.flatMap((template) => [[template.LaunchTemplateId, template], [template.LaunchTemplateName, template]] as const));
+  const byReference = new Map(
+    templates.flatMap(
+      (template) =>
+        [
+          [template.LaunchTemplateId, template],
+          [template.LaunchTemplateName, template],
+        ] as const,
+    ),
+  );
   const wanted = unique([
     // A version made between the two listings is the latest by one and absent from the other.
-    ...templates.flatMap(({ LaunchTemplateId: id, LatestVersionNumber, DefaultVersionNumber }) => [`${id}:${LatestVersionNumber}`, `${id}:${DefaultVersionNumber}`]),
+    ...templates.flatMap(({ LaunchTemplateId: id, LatestVersionNumber, DefaultVersionNumber }) => [
+      `${id}:${LatestVersionNumber}`,
+      `${id}:${DefaultVersionNumber}`,
+    ]),
     ...used.map(({ LaunchTemplateId, LaunchTemplateName, Version = "" }) => {
       const template = byReference.get(LaunchTemplateId ?? LaunchTemplateName ?? "");
       return template && /^\d+$/.test(Version) ? `${template.LaunchTemplateId}:${Version}` : undefined;

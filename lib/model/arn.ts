@@ -10,7 +10,13 @@ export function parseArn(text: unknown): Arn | undefined {
   const match = typeof text === "string" ? /^arn:([^:]+):([^:]+):([^:]*):([^:]*):(.+)$/.exec(text) : null;
   if (!match) return undefined;
   const [, partition = "", service = "", region, account = "", resource = ""] = match;
-  return { partition, service, region: region || undefined, account: /^\d{12}$/.test(account) ? account : undefined, resource };
+  return {
+    partition,
+    service,
+    region: region || undefined,
+    account: /^\d{12}$/.test(account) ? account : undefined,
+    resource,
+  };
 }
 
 export const lastSegment = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
@@ -21,8 +27,13 @@ export const regionOfZone = (zone: unknown): string | undefined =>
   typeof zone === "string" ? /^[a-z]{2,4}(?:-[a-z]+)+-\d+/.exec(zone)?.[0] : undefined;
 
 const PARTITION_BY_PREFIX = [
-  ["cn-", "aws-cn"], ["us-gov-", "aws-us-gov"], ["eusc-", "aws-eusc"], ["us-iso-", "aws-iso"],
-  ["us-isob-", "aws-iso-b"], ["eu-isoe-", "aws-iso-e"], ["us-isof-", "aws-iso-f"],
+  ["cn-", "aws-cn"],
+  ["us-gov-", "aws-us-gov"],
+  ["eusc-", "aws-eusc"],
+  ["us-iso-", "aws-iso"],
+  ["us-isob-", "aws-iso-b"],
+  ["eu-isoe-", "aws-iso-e"],
+  ["us-isof-", "aws-iso-f"],
 ] as const;
 
 export const partitionOf = (region: string): string =>

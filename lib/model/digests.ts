@@ -24,7 +24,10 @@ export function userDataDigest(text: string, mayBeHash: boolean): Digest | "" {
 
 /** Turns a plain digest into the form in which it is stored, so that a copy of the database cannot be guessed at. */
 export type Keyer = (digest: string) => string;
-export const keyerFor = (key: string): Keyer => (digest) => createHmac("sha256", key).update(digest).digest("hex").slice(0, 32);
+export const keyerFor =
+  (key: string): Keyer =>
+  (digest) =>
+    createHmac("sha256", key).update(digest).digest("hex").slice(0, 32);
 
 export function keyDigests<T>(value: T, keyer: Keyer): T {
   return mapLeaves(value as Json, (leaf) =>

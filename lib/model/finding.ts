@@ -81,10 +81,14 @@ export interface Reconciliation {
 }
 
 type Ranked = Pick<Finding, "verdict" | "severity">;
-export const rankOf = ({ verdict, severity }: Ranked): number => VERDICTS.indexOf(verdict) * 10 + SEVERITIES.indexOf(severity);
+export const rankOf = ({ verdict, severity }: Ranked): number =>
+  VERDICTS.indexOf(verdict) * 10 + SEVERITIES.indexOf(severity);
 
 export const worstFirst = (a: Finding, b: Finding): number =>
-  rankOf(a) - rankOf(b) || byText(a.resource, b.resource) || byText(a.attributeKey ?? "", b.attributeKey ?? "") || byText(a.fingerprint, b.fingerprint);
+  rankOf(a) - rankOf(b) ||
+  byText(a.resource, b.resource) ||
+  byText(a.attributeKey ?? "", b.attributeKey ?? "") ||
+  byText(a.fingerprint, b.fingerprint);
 
 export type Counts = Partial<Record<Verdict, number>>;
 

@@ -7,10 +7,17 @@ const specifications = (values: (Json | undefined)[]): TemplateSpecification[] =
 
 export function templatesOfGroup(group: Attributes): TemplateSpecification[] {
   const mixed = dig(group, "MixedInstancesPolicy", "LaunchTemplate");
-  return specifications([group.LaunchTemplate, dig(mixed, "LaunchTemplateSpecification"), ...blocksOf(dig(mixed, "Overrides")).map((override) => override.LaunchTemplateSpecification)]);
+  return specifications([
+    group.LaunchTemplate,
+    dig(mixed, "LaunchTemplateSpecification"),
+    ...blocksOf(dig(mixed, "Overrides")).map((override) => override.LaunchTemplateSpecification),
+  ]);
 }
 
-const fleetParts = (listings: Listing[], key: string): Attributes[] => itemsOf(listings, "fleets").filter(isLiveFleet).flatMap((fleet) => blocksOf(fleet.SpotFleetRequestConfig?.[key]));
+const fleetParts = (listings: Listing[], key: string): Attributes[] =>
+  itemsOf(listings, "fleets")
+    .filter(isLiveFleet)
+    .flatMap((fleet) => blocksOf(fleet.SpotFleetRequestConfig?.[key]));
 
 export const templatesNamedIn = (listings: Listing[]): TemplateSpecification[] => [
   ...itemsOf(listings, "groups").flatMap(templatesOfGroup),

@@ -24,7 +24,18 @@ export const TYPE_NOUNS: Record<string, string> = {
 /** What a reader must know of an attribute to type it and to strip its secrets. */
 export interface AttributeSchema {
   name: string;
-  type: "string" | "number" | "bool" | "tristate" | "strings" | "map" | "maps" | "userData" | "secret" | "block" | "any";
+  type:
+    | "string"
+    | "number"
+    | "bool"
+    | "tristate"
+    | "strings"
+    | "map"
+    | "maps"
+    | "userData"
+    | "secret"
+    | "block"
+    | "any";
   /** `single` and `set` have no order. A `list` has one in Terraform, even where AWS ignores it. */
   nesting?: "single" | "list" | "set";
   fields?: readonly AttributeSchema[];
@@ -149,7 +160,11 @@ export interface Workspace {
   state: State;
   plan?: Plan;
   /** Why differences from this state prove nothing just now, and for which addresses if not for all. */
-  unsettled?: { reason: string; addresses?: string[]; /** AWS itself is half-way through a change. */ applying?: boolean };
+  unsettled?: {
+    reason: string;
+    addresses?: string[] /** AWS itself is half-way through a change. */;
+    applying?: boolean;
+  };
 }
 
 const MODULE_PREFIX = /^(?:module\.[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\.)*/;
@@ -158,7 +173,10 @@ const MODULE_PREFIX = /^(?:module\.[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\.)*/
 export const modulePrefixOf = (address: string): string => MODULE_PREFIX.exec(address)?.[0] ?? "";
 export const withoutKeys = (address: string): string => address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, "");
 export const typeOfAddress = (address: string): string =>
-  address.slice(modulePrefixOf(address).length).replace(/^data\./, "").split(".")[0] ?? "";
+  address
+    .slice(modulePrefixOf(address).length)
+    .replace(/^data\./, "")
+    .split(".")[0] ?? "";
 
 /** With `count = 1`, old Terraform writes the index in some places and leaves it out in others. */
 export const joinKey = (address: string): string => address.replace(/\[0\]$/, "");

@@ -13,7 +13,8 @@ export const isRecord = (value: unknown): value is Attributes =>
 export const isUnknown = (value: unknown): value is Unknown => isRecord(value) && value.$unknown === true;
 export const isDigest = (value: unknown): value is Digest => isRecord(value) && Array.isArray(value.$digest);
 export const isSecret = (value: unknown): value is Digest => isDigest(value) && value.secret === true;
-export const isBlock = (value: unknown): value is Attributes => isRecord(value) && !isUnknown(value) && !isDigest(value);
+export const isBlock = (value: unknown): value is Attributes =>
+  isRecord(value) && !isUnknown(value) && !isDigest(value);
 
 export const isBlank = (value: Json | undefined): boolean =>
   value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
@@ -48,7 +49,10 @@ export function someLeaf(value: Json | undefined, test: (leaf: Json | undefined)
   return isBlock(value) ? Object.values(value).some((item) => someLeaf(item, test)) : test(value);
 }
 
-export function mapLeaves(value: Json | undefined, change: (leaf: Json | undefined) => Json | undefined): Json | undefined {
+export function mapLeaves(
+  value: Json | undefined,
+  change: (leaf: Json | undefined) => Json | undefined,
+): Json | undefined {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change) ?? null);
   if (!isBlock(value)) return change(value);
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapLeaves(item, change)]));

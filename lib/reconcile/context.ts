@@ -39,11 +39,17 @@ export interface Context extends Inputs {
 }
 
 export function templatesOf({ type, live }: LiveSubject): TemplateSpecification[] {
-  if (type === "aws_autoscaling_group") return templatesOfGroup(live.item.MixedInstancesPolicy ? { MixedInstancesPolicy: live.item.MixedInstancesPolicy } : live.item);
-  return blocksOf(recordOf(live.item.SpotFleetRequestConfig).LaunchTemplateConfigs).map((config) => config.LaunchTemplateSpecification).filter(isBlock);
+  if (type === "aws_autoscaling_group")
+    return templatesOfGroup(
+      live.item.MixedInstancesPolicy ? { MixedInstancesPolicy: live.item.MixedInstancesPolicy } : live.item,
+    );
+  return blocksOf(recordOf(live.item.SpotFleetRequestConfig).LaunchTemplateConfigs)
+    .map((config) => config.LaunchTemplateSpecification)
+    .filter(isBlock);
 }
 
-export const launches = (subject: Subject): boolean => subject.type === "aws_autoscaling_group" || subject.type === "aws_spot_fleet_request";
+export const launches = (subject: Subject): boolean =>
+  subject.type === "aws_autoscaling_group" || subject.type === "aws_spot_fleet_request";
 
 function usesIn(world: World, subjects: Subject[]): Map<string, Use[]> {
   const uses = new Map<string, Use[]>();
@@ -52,7 +58,11 @@ function usesIn(world: World, subjects: Subject[]): Map<string, Use[]> {
     if (configuration) append(uses, resourceKeyOf("aws_launch_configuration", user.region, configuration), { user });
     for (const specification of templatesOf(user)) {
       const id = specification.LaunchTemplateId ?? itemOf(world.template(user.region, specification))?.LaunchTemplateId;
-      if (id) append(uses, resourceKeyOf("aws_launch_template", user.region, id), { user, version: specification.Version || "$Default" });
+      if (id)
+        append(uses, resourceKeyOf("aws_launch_template", user.region, id), {
+          user,
+          version: specification.Version || "$Default",
+        });
     }
   }
   return uses;
@@ -61,7 +71,14 @@ function usesIn(world: World, subjects: Subject[]): Map<string, Use[]> {
 export function contextOf(inputs: Inputs): Context {
   const world = new World(inputs.inventory);
   const subjects = subjectsOf(world, inputs.workspaces);
-  return { ...inputs, world, subjects, byKey: groupBy(subjects, (subject) => subject.key), siblings: siblingsIn(inputs.workspaces), uses: usesIn(world, subjects) };
+  return {
+    ...inputs,
+    world,
+    subjects,
+    byKey: groupBy(subjects, (subject) => subject.key),
+    siblings: siblingsIn(inputs.workspaces),
+    uses: usesIn(world, subjects),
+  };
 }
 
 /** A subject while the rules look at it. Made anew for each, so that memory does not grow with the account. */
@@ -75,13 +92,20 @@ export interface Examined {
 
 export function examine(context: Context, subject: Subject): Examined {
   const around = surroundingsOf(context.world, subject, context.keyer);
-  return { context, subject, around, aws: subject.live && subject.presence.status === "found" ? liveAttributesOf(subject.live, around) : undefined };
+  return {
+    context,
+    subject,
+    around,
+    aws: subject.live && subject.presence.status === "found" ? liveAttributesOf(subject.live, around) : undefined,
+  };
 }
 
 export const usersOf = (context: Context, subject: Pick<Subject, "key">): Use[] => context.uses.get(subject.key) ?? [];
 
 export function isInScope(context: Context, subject: Subject): boolean {
   const isAsked = (each: Subject): boolean =>
-    context.group ? each.type === "aws_autoscaling_group" && each.awsId === context.group : context.scope === "account" || each.workspace !== undefined;
+    context.group
+      ? each.type === "aws_autoscaling_group" && each.awsId === context.group
+      : context.scope === "account" || each.workspace !== undefined;
   return isAsked(subject) || usersOf(context, subject).some(({ user }) => isAsked(user));
 }

@@ -11,7 +11,17 @@ import type { Context } from "./context";
 import { type Holder, secretTextsOf } from "./subject";
 import type { Unread } from "./world";
 
-type Told = "attribute" | "attributeKey" | "evidence" | "values" | "fix" | "snippet" | "lastResort" | "affects" | "cause" | "origin";
+type Told =
+  | "attribute"
+  | "attributeKey"
+  | "evidence"
+  | "values"
+  | "fix"
+  | "snippet"
+  | "lastResort"
+  | "affects"
+  | "cause"
+  | "origin";
 
 /** What a rule says. Identity, place and the guard against secrets are added in one place, by `finish`. */
 export interface Draft extends Partial<Pick<Finding, Told>> {
@@ -38,30 +48,57 @@ function settled(context: Context, draft: Draft): Draft {
   const { verdict } = RULES[draft.rule];
   if (!isAlarm(verdict) || draft.origin === "plan") return draft;
   const { holder } = draft;
-  const unsettled = verdict === "unmanaged" ? context.workspaces.find((workspace) => workspace.unsettled)?.unsettled : holder.workspace?.unsettled;
+  const unsettled =
+    verdict === "unmanaged"
+      ? context.workspaces.find((workspace) => workspace.unsettled)?.unsettled
+      : holder.workspace?.unsettled;
   if (!unsettled || (verdict === "broken" && !unsettled.applying)) return draft;
   if (verdict !== "unmanaged" && unsettled.addresses && !unsettled.addresses.includes(holder.address)) return draft;
   const { attribute, attributeKey } = draft;
-  return { rule: "state-unsettled", holder, attribute, attributeKey, summary: `${titleOf(holder)} cannot be judged just now. ${unsettled.reason}`, cause: `unsettled ${unsettled.reason}` };
+  return {
+    rule: "state-unsettled",
+    holder,
+    attribute,
+    attributeKey,
+    summary: `${titleOf(holder)} cannot be judged just now. ${unsettled.reason}`,
+    cause: `unsettled ${unsettled.reason}`,
+  };
 }
 
 export function tagsOf({ live, stored }: Holder): Record<string, string> {
   if (live?.item.Tags) return tagMap(live.item.Tags);
-  return Object.fromEntries(Object.entries(recordOf(stored?.attributes.tags)).flatMap(([key, value]) => (textOf(value) ? [[key, String(value)]] : [])));
+  return Object.fromEntries(
+    Object.entries(recordOf(stored?.attributes.tags)).flatMap(([key, value]) =>
+      textOf(value) ? [[key, String(value)]] : [],
+    ),
+  );
 }
 
 export function masked<T>(value: T, secrets: string[]): T {
   if (secrets.length === 0) return value;
-  const mask = (text: string, secret: string): string => (secret.length < 4 ? (text === secret ? SENSITIVE : text) : text.replaceAll(secret, SENSITIVE));
+  const mask = (text: string, secret: string): string =>
+    secret.length < 4 ? (text === secret ? SENSITIVE : text) : text.replaceAll(secret, SENSITIVE);
   return mapLeaves(value as Json, (leaf) => (typeof leaf === "string" ? secrets.reduce(mask, leaf) : leaf)) as T;
 }
 
 export function finish(context: Context, raw: Draft): Finding {
-  const { rule, holder, severity, origin = "live", attribute, attributeKey = attribute, affects = [], ...said } = settled(context, raw);
+  const {
+    rule,
+    holder,
+    severity,
+    origin = "live",
+    attribute,
+    attributeKey = attribute,
+    affects = [],
+    ...said
+  } = settled(context, raw);
   const { account } = context.inventory;
   // With two claims on one resource, each claim has its own findings.
   const claim = (context.byKey.get(holder.key)?.length ?? 0) > 1 ? `${holder.workspace?.id}:${holder.address}` : "";
-  const { summary, evidence, values, fix, snippet, lastResort, cause, tags } = masked({ evidence: [], values: {}, ...said, tags: tagsOf(holder) }, secretTextsOf(holder, context.keyer));
+  const { summary, evidence, values, fix, snippet, lastResort, cause, tags } = masked(
+    { evidence: [], values: {}, ...said, tags: tagsOf(holder) },
+    secretTextsOf(holder, context.keyer),
+  );
   const groups = unique(affects).sort();
   return {
     resource: holder.address,
@@ -69,17 +106,31 @@ export function finish(context: Context, raw: Draft): Finding {
     attribute,
     rule,
     severity: severity ?? RULES[rule].severity,
-    summary, values, evidence, fix, snippet, lastResort,
+    summary,
+    values,
+    evidence,
+    fix,
+    snippet,
+    lastResort,
     affects: groups,
-    cause, origin,
+    cause,
+    origin,
     type: holder.type,
     account: holder.stored?.account ?? account,
     region: holder.region || holder.stored?.region,
     awsId: holder.awsId,
     state: holder.workspace?.state.name,
-    tags, attributeKey,
+    tags,
+    attributeKey,
     resourceKey: holder.key,
-    fingerprint: shortDigest([account, holder.key, claim, rule, attributeKey, origin === "plan" && RULES[rule].verdict === "broken"]),
+    fingerprint: shortDigest([
+      account,
+      holder.key,
+      claim,
+      rule,
+      attributeKey,
+      origin === "plan" && RULES[rule].verdict === "broken",
+    ]),
     valuesDigest: shortDigest([values.state, values.aws, values.plan]),
   };
 }

@@ -21,8 +21,10 @@ const KINDS: Record<string, ListingKind> = {
 };
 export const listingKindOf = (type: string): ListingKind | undefined => KINDS[type];
 
-const slotOf = (kind: ListingKind, name: string): string => `${kind} ${kind === "profiles" || kind === "roles" ? lastSegment(name).toLowerCase() : name}`;
-const namesOf = (half: Attributes | undefined): string[] => ["id", "arn", "name", "key_name"].flatMap((name) => textOf(half?.[name]) ?? []);
+const slotOf = (kind: ListingKind, name: string): string =>
+  `${kind} ${kind === "profiles" || kind === "roles" ? lastSegment(name).toLowerCase() : name}`;
+const namesOf = (half: Attributes | undefined): string[] =>
+  ["id", "arn", "name", "key_name"].flatMap((name) => textOf(half?.[name]) ?? []);
 
 /** What a plan would do to the things that fleets refer to, by any of their names. */
 export interface Future {
@@ -40,9 +42,11 @@ function build(plan: Plan): Future {
     const kind = KINDS[change.type];
     if (!kind) continue;
     // A key pair's `key_name` names it; a launch configuration's names another thing.
-    const own = (half: Attributes | undefined): string[] => namesOf(kind === "keyPairs" ? half : { ...half, key_name: undefined });
+    const own = (half: Attributes | undefined): string[] =>
+      namesOf(kind === "keyPairs" ? half : { ...half, key_name: undefined });
     for (const name of own(change.after)) remembered(provided, slotOf(kind, name), () => change);
-    if (change.action === "delete" || change.action === "replace") for (const name of own(change.before)) destroyed.set(slotOf(kind, name), change);
+    if (change.action === "delete" || change.action === "replace")
+      for (const name of own(change.before)) destroyed.set(slotOf(kind, name), change);
   }
   return {
     provided: (kind, name) => provided.get(slotOf(kind, name)),

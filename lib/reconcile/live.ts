@@ -30,22 +30,37 @@ export const resourceKeyOf = (type: string, region: string, id: string): string 
 function template(world: World, region: string, item: Items["templates"]): Live {
   const latest = world.version(region, item, "$Latest");
   return {
-    type: "aws_launch_template", region, id: item.LaunchTemplateId, name: item.LaunchTemplateName, item,
+    type: "aws_launch_template",
+    region,
+    id: item.LaunchTemplateId,
+    name: item.LaunchTemplateName,
+    item,
     source: () => (latest.status === "found" ? templateSource(item, latest.item) : item),
     unread: latest.status === "unread" ? latest : undefined,
   };
 }
 
 export function liveResources(world: World): Live[] {
-  const plain = (type: JudgedType, region: string, id: string, item: Attributes, arn: unknown): Live =>
-    ({ type, region, id, name: id, item, arn: typeof arn === "string" ? arn : undefined, source: () => item });
+  const plain = (type: JudgedType, region: string, id: string, item: Attributes, arn: unknown): Live => ({
+    type,
+    region,
+    id,
+    name: id,
+    item,
+    arn: typeof arn === "string" ? arn : undefined,
+    source: () => item,
+  });
   return [
     ...world.inventory.regions.flatMap((region) => [
       ...world.all("groups", region).map((item) => ({
         ...plain("aws_autoscaling_group", region, item.AutoScalingGroupName, item, item.AutoScalingGroupARN),
         ended: /delet/i.test(textOf(item.Status) ?? "") ? "is being deleted" : undefined,
       })),
-      ...world.all("launchConfigurations", region).map((item) => plain("aws_launch_configuration", region, item.LaunchConfigurationName, item, item.LaunchConfigurationARN)),
+      ...world
+        .all("launchConfigurations", region)
+        .map((item) =>
+          plain("aws_launch_configuration", region, item.LaunchConfigurationName, item, item.LaunchConfigurationARN),
+        ),
       ...world.all("templates", region).map((item) => template(world, region, item)),
       ...world.all("fleets", region).map((item) => ({
         ...plain("aws_spot_fleet_request", region, item.SpotFleetRequestId, item, undefined),
@@ -53,7 +68,9 @@ export function liveResources(world: World): Live[] {
         ended: isLiveFleet(item) ? undefined : `is ${item.SpotFleetRequestState} and can never run again`,
       })),
     ]),
-    ...world.all("profiles", GLOBAL).map((item) => plain("aws_iam_instance_profile", GLOBAL, item.InstanceProfileName, item, item.Arn)),
+    ...world
+      .all("profiles", GLOBAL)
+      .map((item) => plain("aws_iam_instance_profile", GLOBAL, item.InstanceProfileName, item, item.Arn)),
   ];
 }
 

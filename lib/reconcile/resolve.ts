@@ -38,24 +38,42 @@ export const TARGETS: Record<ReferenceKind, { listing: ListingKind; noun: string
   targetGroup: { listing: "targetGroups", noun: "target group" },
 };
 
-function unless(found: Lookup<unknown>, rule: RuleName, { kind, value, key }: Reference, more: Partial<Fault> = {}): Fault | undefined {
+function unless(
+  found: Lookup<unknown>,
+  rule: RuleName,
+  { kind, value, key }: Reference,
+  more: Partial<Fault> = {},
+): Fault | undefined {
   const { noun } = TARGETS[kind];
   if (found.status === "found") return undefined;
   if (found.status === "unread") return { rule: "not-read", problem: `The ${noun} ${value}`, unread: found };
-  return { rule, problem: `The ${noun} ${value} does not exist.`, fix: `Create the ${noun} again, or set ${key} to one that exists.`, ...more };
+  return {
+    rule,
+    problem: `The ${noun} ${value} does not exist.`,
+    fix: `Create the ${noun} again, or set ${key} to one that exists.`,
+    ...more,
+  };
 }
 
 function imageFault(world: World, region: string, reference: Reference): Fault | undefined {
   const image = world.image(region, reference.value);
   const fix = `Set ${reference.key} to an available image.`;
-  if (image.status === "found" && /^(deregistered|disabled|failed|error|invalid)$/.test(image.item.State ?? "")) return { rule: "image-unavailable", problem: `The image ${reference.value} is ${image.item.State}.`, fix };
-  return unless(image, "image-unavailable", reference, { problem: `The image ${reference.value} is not available to this account.`, evidence: ["It was deregistered or disabled, or is no longer shared."], fix });
+  if (image.status === "found" && /^(deregistered|disabled|failed|error|invalid)$/.test(image.item.State ?? ""))
+    return { rule: "image-unavailable", problem: `The image ${reference.value} is ${image.item.State}.`, fix };
+  return unless(image, "image-unavailable", reference, {
+    problem: `The image ${reference.value} is not available to this account.`,
+    evidence: ["It was deregistered or disabled, or is no longer shared."],
+    fix,
+  });
 }
 
 function templateFault(world: World, region: string, reference: Reference): Fault | undefined {
   const template = world.template(region, reference.template ?? {});
   const version = reference.template?.Version;
-  if (template.status !== "found") return unless(template, "launch-template-missing", reference, { cause: `gone ${resourceKeyOf("aws_launch_template", region, reference.value)}` });
+  if (template.status !== "found")
+    return unless(template, "launch-template-missing", reference, {
+      cause: `gone ${resourceKeyOf("aws_launch_template", region, reference.value)}`,
+    });
   if (!version || version.startsWith("$")) return undefined;
   const { LaunchTemplateName, LatestVersionNumber, DefaultVersionNumber } = template.item;
   return unless(world.version(region, template.item, version), "launch-template-missing", reference, {
@@ -65,7 +83,9 @@ function templateFault(world: World, region: string, reference: Reference): Faul
 }
 
 function securityGroup(world: World, region: string, value: string): Lookup<unknown> {
-  const [item] = value.startsWith("sg-") ? [] : world.where("securityGroups", region, "name", (group) => group.GroupName, value);
+  const [item] = value.startsWith("sg-")
+    ? []
+    : world.where("securityGroups", region, "name", (group) => group.GroupName, value);
   return item ? { status: "found", item } : world.find("securityGroups", region, value);
 }
 
@@ -87,7 +107,12 @@ export function faultOf(context: Context, holder: Holder, reference: Reference):
   const { region } = holder;
   const { kind, value } = reference;
   const account = context.inventory.account ?? holder.stored?.account;
-  if (value.includes("${")) return { rule: "expression-leaked", problem: `${value} is the text of a Terraform expression that was never resolved.`, fix: "Apply what the expression reads first (terraform apply -target), then apply again." };
+  if (value.includes("${"))
+    return {
+      rule: "expression-leaked",
+      problem: `${value} is the text of a Terraform expression that was never resolved.`,
+      fix: "Apply what the expression reads first (terraform apply -target), then apply again.",
+    };
   switch (kind) {
     case "profile":
     case "profileName":
@@ -103,7 +128,9 @@ export function faultOf(context: Context, holder: Holder, reference: Reference):
     case "targetGroup":
       return targetGroupFault(world, region, reference);
     case "launchConfiguration":
-      return unless(world.find("launchConfigurations", region, value), "launch-configuration-missing", reference, { cause: `gone ${resourceKeyOf("aws_launch_configuration", region, value)}` });
+      return unless(world.find("launchConfigurations", region, value), "launch-configuration-missing", reference, {
+        cause: `gone ${resourceKeyOf("aws_launch_configuration", region, value)}`,
+      });
     case "keyPair":
       return unless(world.find("keyPairs", region, value), "key-pair-missing", reference);
     case "securityGroup":

@@ -31,9 +31,11 @@ export interface Subject extends Holder {
 }
 
 export type LiveSubject = Subject & { live: Live };
-export const isRunning = (subject: Subject): subject is LiveSubject => subject.presence.status === "found" && !subject.stored?.deposed;
+export const isRunning = (subject: Subject): subject is LiveSubject =>
+  subject.presence.status === "found" && !subject.stored?.deposed;
 
-const digestOf = (text: string, secret: Digest, keyer: Keyer | undefined): string => (secret.keyed && keyer ? keyer(sha256(text)) : sha256(text));
+const digestOf = (text: string, secret: Digest, keyer: Keyer | undefined): string =>
+  secret.keyed && keyer ? keyer(sha256(text)) : sha256(text);
 
 function leavesWhere<T extends Json>(value: Json | undefined, test: (leaf: Json | undefined) => leaf is T): T[] {
   const found: T[] = [];
@@ -44,7 +46,9 @@ function leavesWhere<T extends Json>(value: Json | undefined, test: (leaf: Json 
 function reveal(holder: Holder, secret: Digest, keyer: Keyer | undefined): string | undefined {
   const shown = leavesWhere(holder.live?.source(), (leaf): leaf is string => Boolean(leaf) && typeof leaf !== "object");
   // AWS joins some lists with commas.
-  return shown.flatMap((leaf) => [String(leaf), ...String(leaf).split(",")]).find((text) => secret.$digest.includes(digestOf(text, secret, keyer)));
+  return shown
+    .flatMap((leaf) => [String(leaf), ...String(leaf).split(",")])
+    .find((text) => secret.$digest.includes(digestOf(text, secret, keyer)));
 }
 
 /** What AWS shows in clear on this resource though Terraform marks it sensitive. */
@@ -68,4 +72,5 @@ export function surroundingsOf(world: World, subject: Holder, keyer?: Keyer): Su
   };
 }
 
-export const liveAttributesOf = (live: Live, around: Surroundings): Attributes => fromAws(RESOURCE_TYPES[live.type].fields, live.source(), around);
+export const liveAttributesOf = (live: Live, around: Surroundings): Attributes =>
+  fromAws(RESOURCE_TYPES[live.type].fields, live.source(), around);

@@ -1,5 +1,14 @@
 import { GLOBAL } from "@/lib/model/inventory";
-import { isJudged, type JudgedType, joinKey, type Place, type PlannedChange, type StateResource, typeOfAddress, type Workspace } from "@/lib/model/terraform";
+import {
+  isJudged,
+  type JudgedType,
+  joinKey,
+  type Place,
+  type PlannedChange,
+  type StateResource,
+  typeOfAddress,
+  type Workspace,
+} from "@/lib/model/terraform";
 import { textOf } from "@/lib/model/values";
 import { absenceOf, type Live, liveResources, resourceKeyOf } from "./live";
 import type { Holder, Presence, Subject } from "./subject";
@@ -11,22 +20,46 @@ const slotOf = (address: string, deposed: string | undefined): string => `${join
 
 function outOfReach(world: World, type: JudgedType, { account, region }: Place): Presence | undefined {
   const read = world.inventory.account;
-  if (account && read && account !== read) return { status: "out-of-reach", reason: `It belongs to account ${account}, and account ${read} was read.` };
-  if (type !== "aws_iam_instance_profile" && world.regionsFor(region).length === 0) return { status: "out-of-reach", reason: `It is in ${region}, which was not read.` };
+  if (account && read && account !== read)
+    return { status: "out-of-reach", reason: `It belongs to account ${account}, and account ${read} was read.` };
+  if (type !== "aws_iam_instance_profile" && world.regionsFor(region).length === 0)
+    return { status: "out-of-reach", reason: `It is in ${region}, which was not read.` };
   return undefined;
 }
 
-const regionsOf = (world: World, type: JudgedType, place: Place): string[] => (type === "aws_iam_instance_profile" ? [GLOBAL] : world.regionsFor(place.region));
+const regionsOf = (world: World, type: JudgedType, place: Place): string[] =>
+  type === "aws_iam_instance_profile" ? [GLOBAL] : world.regionsFor(place.region);
 
-function storedSubject(world: World, lives: Map<string, Live>, workspace: Workspace, type: JudgedType, stored: StateResource, change?: PlannedChange): Subject {
+function storedSubject(
+  world: World,
+  lives: Map<string, Live>,
+  workspace: Workspace,
+  type: JudgedType,
+  stored: StateResource,
+  change?: PlannedChange,
+): Subject {
   const unreachable = outOfReach(world, type, stored);
   const regions = unreachable ? [] : regionsOf(world, type, stored);
   const live = regions.map((each) => lives.get(resourceKeyOf(type, each, stored.id))).find(Boolean);
   const region = live?.region ?? regions[0] ?? stored.region ?? "";
   const absences = live ? [] : regions.map((each) => absenceOf(world, type, each, stored.id));
-  const presence = unreachable ?? (live ? presenceOf(live) : (absences.find(({ status }) => status === "unread") ?? { status: "gone" }));
+  const presence =
+    unreachable ??
+    (live ? presenceOf(live) : (absences.find(({ status }) => status === "unread") ?? { status: "gone" }));
   const key = resourceKeyOf(type, region, unreachable ? `${stored.account ?? ""}:${stored.id}` : stored.id);
-  return { type, key, address: stored.address, name: live?.name ?? textOf(stored.attributes.name) ?? stored.id, region, awsId: stored.id, workspace, stored, change, live, presence };
+  return {
+    type,
+    key,
+    address: stored.address,
+    name: live?.name ?? textOf(stored.attributes.name) ?? stored.id,
+    region,
+    awsId: stored.id,
+    workspace,
+    stored,
+    change,
+    live,
+    presence,
+  };
 }
 
 /** Something that has an address and nothing in AWS, such as a remote state or what only an error names. */
@@ -34,18 +67,41 @@ export function holderAt(workspace: Workspace, address: string, region: string, 
   return { type, key: `${region}/${type}/${workspace.id}:${address}`, address, name: address, region, workspace };
 }
 
-function plannedSubject(world: World, lives: Map<string, Live>, workspace: Workspace, type: JudgedType, change: PlannedChange, home: Place): Subject {
+function plannedSubject(
+  world: World,
+  lives: Map<string, Live>,
+  workspace: Workspace,
+  type: JudgedType,
+  change: PlannedChange,
+  home: Place,
+): Subject {
   const place = { account: change.account ?? home.account, region: change.region ?? home.region };
   const id = textOf(change.before?.id);
   if (id) {
     // An import, or a plan made from another version of the state: the plan's own "before" says which object is meant.
-    const { stored: _, ...subject } = storedSubject(world, lives, workspace, type, { address: change.address, type, id, attributes: {}, ...place }, change);
+    const { stored: _, ...subject } = storedSubject(
+      world,
+      lives,
+      workspace,
+      type,
+      { address: change.address, type, id, attributes: {}, ...place },
+      change,
+    );
     return subject;
   }
   const regions = regionsOf(world, type, place);
-  const unsure: Presence | undefined = regions.length > 1 ? { status: "out-of-reach", reason: "The plan does not say which region it is in. Check one region at a time." } : undefined;
+  const unsure: Presence | undefined =
+    regions.length > 1
+      ? { status: "out-of-reach", reason: "The plan does not say which region it is in. Check one region at a time." }
+      : undefined;
   const holder = holderAt(workspace, change.address, regions[0] ?? place.region ?? "");
-  return { ...holder, type, name: textOf(change.after?.name) ?? change.address, change, presence: outOfReach(world, type, place) ?? unsure ?? { status: "planned" } };
+  return {
+    ...holder,
+    type,
+    name: textOf(change.after?.name) ?? change.address,
+    change,
+    presence: outOfReach(world, type, place) ?? unsure ?? { status: "planned" },
+  };
 }
 
 function homeOf({ state }: Workspace): Place {
@@ -57,17 +113,24 @@ function homeOf({ state }: Workspace): Place {
 }
 
 function subjectsIn(world: World, lives: Map<string, Live>, workspace: Workspace): Subject[] {
-  const changes = new Map(workspace.plan?.changes.map((change) => [slotOf(change.previousAddress ?? change.address, change.deposed), change]));
+  const changes = new Map(
+    workspace.plan?.changes.map((change) => [slotOf(change.previousAddress ?? change.address, change.deposed), change]),
+  );
   const subjects: Subject[] = [];
   for (const stored of workspace.state.resources) {
     if (!isJudged(stored.type)) continue;
     // A plan in JSON carries a state in which the move has happened already.
-    const change = changes.size === 0 ? undefined : (changes.get(slotOf(stored.address, stored.deposed)) ?? [...changes.values()].find((each) => each.previousAddress && each.address === stored.address));
+    const change =
+      changes.size === 0
+        ? undefined
+        : (changes.get(slotOf(stored.address, stored.deposed)) ??
+          [...changes.values()].find((each) => each.previousAddress && each.address === stored.address));
     if (change) changes.delete(slotOf(change.previousAddress ?? change.address, change.deposed));
     subjects.push(storedSubject(world, lives, workspace, stored.type, stored, change));
   }
   const home = changes.size > 0 ? homeOf(workspace) : {};
-  for (const change of changes.values()) if (isJudged(change.type)) subjects.push(plannedSubject(world, lives, workspace, change.type, change, home));
+  for (const change of changes.values())
+    if (isJudged(change.type)) subjects.push(plannedSubject(world, lives, workspace, change.type, change, home));
   return subjects;
 }
 
@@ -77,6 +140,16 @@ export function subjectsOf(world: World, workspaces: Workspace[]): Subject[] {
   const subjects = workspaces.flatMap((workspace) => subjectsIn(world, lives, workspace));
   for (const subject of subjects) lives.delete(subject.key);
   for (const [key, live] of lives)
-    if (!live.ended) subjects.push({ type: live.type, key, address: live.id, name: live.name, region: live.region, awsId: live.id, live, presence: presenceOf(live) });
+    if (!live.ended)
+      subjects.push({
+        type: live.type,
+        key,
+        address: live.id,
+        name: live.name,
+        region: live.region,
+        awsId: live.id,
+        live,
+        presence: presenceOf(live),
+      });
   return subjects;
 }

@@ -1,6 +1,17 @@
 import { groupBy, remembered } from "@/lib/model/collections";
 import type { Gap } from "@/lib/model/finding";
-import { ANY_REGION, GLOBAL, IMAGE_ALIAS_PREFIX, type Inventory, type Items, idOf, LISTINGS, type Listing, type ListingKind, type TemplateSpecification } from "@/lib/model/inventory";
+import {
+  ANY_REGION,
+  GLOBAL,
+  IMAGE_ALIAS_PREFIX,
+  type Inventory,
+  type Items,
+  idOf,
+  LISTINGS,
+  type Listing,
+  type ListingKind,
+  type TemplateSpecification,
+} from "@/lib/model/inventory";
 
 export type Unread = { status: "unread"; kind: ListingKind; reason: string };
 export type Lookup<T> = { status: "found"; item: T } | { status: "gone" } | Unread;
@@ -32,16 +43,27 @@ export class World {
   }
 
   /** The items whose `keyOf` is `key`. `indexName` stands for `keyOf`, whose index is built once. */
-  where<K extends ListingKind>(kind: K, region: string, indexName: string, keyOf: (item: Items[K]) => string | undefined, key: string): Items[K][] {
-    const index = remembered(this.indexes, `${kind} ${region} ${indexName}`, () => groupBy(this.all(kind, region), keyOf));
+  where<K extends ListingKind>(
+    kind: K,
+    region: string,
+    indexName: string,
+    keyOf: (item: Items[K]) => string | undefined,
+    key: string,
+  ): Items[K][] {
+    const index = remembered(this.indexes, `${kind} ${region} ${indexName}`, () =>
+      groupBy(this.all(kind, region), keyOf),
+    );
     return (index.get(key) ?? []) as Items[K][];
   }
 
   /** What can be said of an id that a listing lacks. */
   absence(kind: ListingKind, region: string, id?: string): typeof GONE | Unread {
     const listing = this.listing(kind, region);
-    const speaksFor = !listing?.asked || id === undefined || remembered(this.asked, listing, () => new Set(listing.asked)).has(id);
-    return listing?.status === "whole" && speaksFor ? GONE : { status: "unread", kind, reason: reasonFor(kind, listing) };
+    const speaksFor =
+      !listing?.asked || id === undefined || remembered(this.asked, listing, () => new Set(listing.asked)).has(id);
+    return listing?.status === "whole" && speaksFor
+      ? GONE
+      : { status: "unread", kind, reason: reasonFor(kind, listing) };
   }
 
   find<K extends ListingKind>(kind: K, region: string, id: string): Lookup<Items[K]> {
@@ -49,22 +71,44 @@ export class World {
     return item ? { status: "found", item } : this.absence(kind, region, id);
   }
 
-  template(region: string, { LaunchTemplateId, LaunchTemplateName = "" }: TemplateSpecification): Lookup<Items["templates"]> {
+  template(
+    region: string,
+    { LaunchTemplateId, LaunchTemplateName = "" }: TemplateSpecification,
+  ): Lookup<Items["templates"]> {
     if (LaunchTemplateId) return this.find("templates", region, LaunchTemplateId);
-    const [item] = this.where("templates", region, "name", (template) => template.LaunchTemplateName, LaunchTemplateName);
+    const [item] = this.where(
+      "templates",
+      region,
+      "name",
+      (template) => template.LaunchTemplateName,
+      LaunchTemplateName,
+    );
     return item ? { status: "found", item } : this.absence("templates", region, LaunchTemplateName);
   }
 
   version(region: string, template: Items["templates"], version = "$Default"): Lookup<Items["templateVersions"]> {
-    const number = version === "$Latest" ? template.LatestVersionNumber : version === "$Default" ? template.DefaultVersionNumber : Number(version);
+    const number =
+      version === "$Latest"
+        ? template.LatestVersionNumber
+        : version === "$Default"
+          ? template.DefaultVersionNumber
+          : Number(version);
     if (!(number <= template.LatestVersionNumber)) return GONE;
     const found = this.find("templateVersions", region, `${template.LaunchTemplateId}:${number}`);
     if (found.status !== "gone") return found;
     // The latest and the default version always exist, so a listing that lacks one is not whole for this template.
     const mustExist = [template.LatestVersionNumber, template.DefaultVersionNumber];
-    const lacksOne = mustExist.some((each) => this.find("templateVersions", region, `${template.LaunchTemplateId}:${each}`).status !== "found");
+    const lacksOne = mustExist.some(
+      (each) => this.find("templateVersions", region, `${template.LaunchTemplateId}:${each}`).status !== "found",
+    );
     const isWhole = !lacksOne || (this.listing("templateVersions", region)?.asked && !mustExist.includes(number));
-    return isWhole ? GONE : { status: "unread", kind: "templateVersions", reason: `The versions of ${template.LaunchTemplateName} were not all listed (${LISTINGS.templateVersions.action}).` };
+    return isWhole
+      ? GONE
+      : {
+          status: "unread",
+          kind: "templateVersions",
+          reason: `The versions of ${template.LaunchTemplateName} were not all listed (${LISTINGS.templateVersions.action}).`,
+        };
   }
 
   image(region: string, id: string): Lookup<Items["images"]> {
@@ -80,12 +124,24 @@ export class World {
   }
 
   gaps(): Gap[] {
-    const instancesRead = this.inventory.listings.some((listing) => listing.kind === "instances" && listing.status === "whole");
+    const instancesRead = this.inventory.listings.some(
+      (listing) => listing.kind === "instances" && listing.status === "whole",
+    );
     return this.inventory.listings
-      .filter(({ kind, status }) => status !== "whole" && kind !== "groupInstances" && !(kind === "fleetInstances" && instancesRead))
+      .filter(
+        ({ kind, status }) =>
+          status !== "whole" && kind !== "groupInstances" && !(kind === "fleetInstances" && instancesRead),
+      )
       .map((listing) => {
         const { kind, region, status } = listing;
-        return { kind, region, status, action: LISTINGS[kind].action, reason: reasonFor(kind, listing), optional: LISTINGS[kind].optional === true };
+        return {
+          kind,
+          region,
+          status,
+          action: LISTINGS[kind].action,
+          reason: reasonFor(kind, listing),
+          optional: LISTINGS[kind].optional === true,
+        };
       });
   }
 }

@@ -14,12 +14,19 @@ function leafText(value: Json | undefined, around: Surroundings): string {
 
 function collectionText(field: Field, value: Json | undefined, around: Surroundings): string {
   const written = (Array.isArray(value) ? value : [value]).map((item) => leafText(item, around));
-  const members = (field.joined ? written.flatMap((item) => item.split(",").map((part) => part.trim())) : written).filter(Boolean);
+  const members = (
+    field.joined ? written.flatMap((item) => item.split(",").map((part) => part.trim())) : written
+  ).filter(Boolean);
   return (field.ordered || members.length < 2 ? members : [...new Set(members)].sort()).join(SEPARATOR);
 }
 
 /** One text for every spelling of a value; `undefined` for every spelling of "not set", the default included. */
-export function canonicalOf(field: Field, value: Json | undefined, owner: Attributes, around: Surroundings): string | undefined {
+export function canonicalOf(
+  field: Field,
+  value: Json | undefined,
+  owner: Attributes,
+  around: Surroundings,
+): string | undefined {
   const written = field.joined || Array.isArray(value) ? collectionText(field, value, around) : leafText(value, around);
   if (written === "") return undefined;
   if (field.type === "bool") return written === String(field.awsDefault ?? false) ? undefined : written;
@@ -35,5 +42,10 @@ export const tagValueOf = (value: Json | undefined, around: Surroundings): strin
 
 export function sameCanonical(field: Field, a: string | undefined, b: string | undefined): boolean {
   if (a === b) return true;
-  return field.type === "userData" && a !== undefined && b !== undefined && a.split(SEPARATOR).some((digest) => b.includes(digest));
+  return (
+    field.type === "userData" &&
+    a !== undefined &&
+    b !== undefined &&
+    a.split(SEPARATOR).some((digest) => b.includes(digest))
+  );
 }

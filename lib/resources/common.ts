@@ -20,22 +20,42 @@ export const tagMap = (tags: Json | undefined): Record<string, string> =>
   Object.fromEntries(userTags(tags).map((tag) => [tag.Key, tag.Value ?? ""]));
 
 export const tagFields = (options: Options = {}): Field[] => [
-  map("tags", { api: (source) => tagMap(source.Tags), also: ["tags_all"], holdsTags: true, why: "The provider's default_tags already set it.", ...options }),
+  map("tags", {
+    api: (source) => tagMap(source.Tags),
+    also: ["tags_all"],
+    holdsTags: true,
+    why: "The provider's default_tags already set it.",
+    ...options,
+  }),
   map("tags_all", { merged: true, computed: true, derived: true, api: () => undefined }),
 ];
 
 export const decimal = (name: string, options: Options = {}): Field =>
-  text(name, { canonical: (value) => (Number.isNaN(Number(value)) ? value : String(Number(value))), why: "They are the same number.", ...options });
+  text(name, {
+    canonical: (value) => (Number.isNaN(Number(value)) ? value : String(Number(value))),
+    why: "They are the same number.",
+    ...options,
+  });
 
 export const instant = (name: string, options: Options = {}): Field =>
-  text(name, { canonical: (value) => String(Math.floor(Date.parse(value) / 1000) || value), why: "They are the same instant.", ...options });
+  text(name, {
+    canonical: (value) => String(Math.floor(Date.parse(value) / 1000) || value),
+    why: "They are the same instant.",
+    ...options,
+  });
 
 /** For enums that AWS spells `lowestPrice` in one place and `lowest-price` in another. */
 export const keyword = (name: string, awsDefault: string, options: Options = {}): Field =>
-  text(name, { awsDefault, canonical: (value) => value.toLowerCase().replaceAll("-", ""), why: "AWS takes them for the same setting.", ...options });
+  text(name, {
+    awsDefault,
+    canonical: (value) => value.toLowerCase().replaceAll("-", ""),
+    why: "AWS takes them for the same setting.",
+    ...options,
+  });
 
 const isHere = (place: { account?: string; region?: string }, around: Surroundings): boolean =>
-  (!around.account || place.account === around.account) && (!around.region || !place.region || place.region === around.region);
+  (!around.account || place.account === around.account) &&
+  (!around.region || !place.region || place.region === around.region);
 
 export const kmsKey = (options: Options = {}): Field =>
   text("kms_key_id", {
@@ -51,7 +71,9 @@ export const profileSpelling: Options = {
   canonical(value, _owner, around) {
     const profile = parseArn(value);
     if (!profile) return value.toLowerCase();
-    return profile.resource.startsWith("instance-profile/") && isHere(profile, around) ? lastSegment(value).toLowerCase() : value;
+    return profile.resource.startsWith("instance-profile/") && isHere(profile, around)
+      ? lastSegment(value).toLowerCase()
+      : value;
   },
   why: "The name and the ARN mean the same instance profile.",
 };
@@ -73,7 +95,10 @@ export const volumeFields: Field[] = [
 /** A template by id, by name or by both. AWS returns both, whichever was configured. */
 export function templateSpecification(id: string, name: string): Field[] {
   const known = (source: Attributes, around: Surroundings) =>
-    around.template({ LaunchTemplateId: textOf(source.LaunchTemplateId), LaunchTemplateName: textOf(source.LaunchTemplateName) });
+    around.template({
+      LaunchTemplateId: textOf(source.LaunchTemplateId),
+      LaunchTemplateName: textOf(source.LaunchTemplateName),
+    });
   const half = (own: string, other: string, api: "LaunchTemplateId" | "LaunchTemplateName"): Options => ({
     computed: true,
     api: (source, around) => source[api] ?? known(source, around)?.[api],
@@ -92,8 +117,16 @@ export const instanceRequirements = (...without: string[]): Field =>
   block(
     "instance_requirements",
     [
-      ...["accelerator_manufacturers", "accelerator_names", "accelerator_types", "allowed_instance_types", "cpu_manufacturers",
-        "excluded_instance_types", "instance_generations", "local_storage_types"].map((name) => strings(name)),
+      ...[
+        "accelerator_manufacturers",
+        "accelerator_names",
+        "accelerator_types",
+        "allowed_instance_types",
+        "cpu_manufacturers",
+        "excluded_instance_types",
+        "instance_generations",
+        "local_storage_types",
+      ].map((name) => strings(name)),
       text("bare_metal", { awsDefault: "excluded" }),
       text("burstable_performance", { awsDefault: "excluded" }),
       text("local_storage", { awsDefault: "included" }),
@@ -101,8 +134,17 @@ export const instanceRequirements = (...without: string[]): Field =>
       number("on_demand_max_price_percentage_over_lowest_price"),
       number("spot_max_price_percentage_over_lowest_price"),
       flag("require_hibernate_support"),
-      ...["accelerator_count", "accelerator_total_memory_mib", "baseline_ebs_bandwidth_mbps", "memory_gib_per_vcpu", "memory_mib",
-        "network_bandwidth_gbps", "network_interface_count", "total_local_storage_gb", "vcpu_count"].map(range),
+      ...[
+        "accelerator_count",
+        "accelerator_total_memory_mib",
+        "baseline_ebs_bandwidth_mbps",
+        "memory_gib_per_vcpu",
+        "memory_mib",
+        "network_bandwidth_gbps",
+        "network_interface_count",
+        "total_local_storage_gb",
+        "vcpu_count",
+      ].map(range),
     ].filter((field) => !without.includes(field.name)),
   );
 

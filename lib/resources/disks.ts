@@ -21,22 +21,31 @@ function imageRoot(imageId: Json | undefined, around: Surroundings): string | un
 }
 
 /** Splits AWS's one list in three, as a refresh does. */
-const filedUnder = (source: string) => (holder: Attributes, around: Surroundings): Json => {
-  const mappings = blocksOf(holder.BlockDeviceMappings) as Mapping[];
-  if (mappings.length === 0) return [];
-  const root = imageRoot(holder.ImageId, around);
-  const sourceOf = (mapping: Mapping): string => (mapping.DeviceName === root ? ROOT : mapping.VirtualName ? EPHEMERAL : EBS);
-  return mappings
-    .filter((mapping) => sourceOf(mapping) === source)
-    .map(({ Ebs, NoDevice, ...mapping }) => ({ ...mapping, ...recordOf(Ebs), NoDevice: NoDevice === undefined ? undefined : NoDevice !== false }));
-};
+const filedUnder =
+  (source: string) =>
+  (holder: Attributes, around: Surroundings): Json => {
+    const mappings = blocksOf(holder.BlockDeviceMappings) as Mapping[];
+    if (mappings.length === 0) return [];
+    const root = imageRoot(holder.ImageId, around);
+    const sourceOf = (mapping: Mapping): string =>
+      mapping.DeviceName === root ? ROOT : mapping.VirtualName ? EPHEMERAL : EBS;
+    return mappings
+      .filter((mapping) => sourceOf(mapping) === source)
+      .map(({ Ebs, NoDevice, ...mapping }) => ({
+        ...mapping,
+        ...recordOf(Ebs),
+        NoDevice: NoDevice === undefined ? undefined : NoDevice !== false,
+      }));
+  };
 
 /** Without the image: the live EBS mappings that the stored root could be. */
 function rootCandidates(owners: Sides<Attributes>): string[] {
   const stored = [owners.state, owners.before].find((owner) => blocksOf(owner?.[ROOT]).length > 0);
   if (!stored) return [];
   const claimed = new Set(blocksOf(stored[EBS]).map((disk) => disk.device_name));
-  return blocksOf(owners.aws?.[EBS]).flatMap((disk) => (disk.no_device || claimed.has(disk.device_name) ? [] : (textOf(disk.device_name) ?? [])));
+  return blocksOf(owners.aws?.[EBS]).flatMap((disk) =>
+    disk.no_device || claimed.has(disk.device_name) ? [] : (textOf(disk.device_name) ?? []),
+  );
 }
 
 function diskMembers(imageAttribute: string): NonNullable<Field["members"]> {
@@ -47,25 +56,42 @@ function diskMembers(imageAttribute: string): NonNullable<Field["members"]> {
     const candidates = known ? [known] : rootCandidates(owners);
     const root = candidates.length === 1 ? candidates[0] : undefined;
     const imageUnread = !known && typeof imageId === "string" && around.image(imageId) === "unread";
-    const undecided = !root && (candidates.length > 1 || (imageUnread && side === "after" && blocksOf(owners.aws?.[EBS]).length > 0));
-    const suppressed = new Set(blocksOf(owners.aws?.[EBS]).filter((disk) => disk.no_device).map((disk) => disk.device_name));
+    const undecided =
+      !root && (candidates.length > 1 || (imageUnread && side === "after" && blocksOf(owners.aws?.[EBS]).length > 0));
+    const suppressed = new Set(
+      blocksOf(owners.aws?.[EBS])
+        .filter((disk) => disk.no_device)
+        .map((disk) => disk.device_name),
+    );
 
     return DISK_SOURCES.flatMap((source) =>
       blocksOf(owner[source]).map((disk, index): Member => {
         const isRoot = source === ROOT || disk.device_name === root;
         // Providers without no_device store a suppressed device as a bare EBS block.
-        const bare = source === EBS && disk.no_device === undefined && !disk.volume_size && suppressed.has(disk.device_name);
+        const bare =
+          source === EBS && disk.no_device === undefined && !disk.volume_size && suppressed.has(disk.device_name);
         const key = isRoot ? "root" : (textOf(disk.device_name) ?? `#${index}`);
-        const attributes = disk.no_device === true || bare ? { device_name: disk.device_name, no_device: true } : { no_device: false, virtual_name: "", ...disk };
+        const attributes =
+          disk.no_device === true || bare
+            ? { device_name: disk.device_name, no_device: true }
+            : { no_device: false, virtual_name: "", ...disk };
         const unplaced = undecided && (source === ROOT || candidates.includes(key));
-        return { key, source, index, attributes, unplaced: unplaced ? "Without the image there is no telling which mapping is the root disk." : undefined };
+        return {
+          key,
+          source,
+          index,
+          attributes,
+          unplaced: unplaced ? "Without the image there is no telling which mapping is the root disk." : undefined,
+        };
       }),
     );
   };
 
   return (owner, side, owners, around) => {
     const members = read(owner, side, owners, around);
-    const silent: string[] = DISK_SOURCES.filter((source) => isUnknown(owner[source]) || (side === "state" && owner[source] === undefined));
+    const silent: string[] = DISK_SOURCES.filter(
+      (source) => isUnknown(owner[source]) || (side === "state" && owner[source] === undefined),
+    );
     if (silent.length === 0) return members;
     const elsewhere = (["aws", "before"] as const).flatMap((other) => {
       const otherOwner = owners[other];
@@ -103,7 +129,17 @@ export function splitDiskFields(imageAttribute: string, has: { kmsKey: boolean; 
       holdsDisks: true,
       why: "The same disk, filed under another block.",
     }),
-    set(EBS, [device, ...volume, snapshot, noDevice], { api: filedUnder(EBS), merged: true, computed: true, holdsDisks: true }),
-    set(EPHEMERAL, [device, virtualName, noDevice], { api: filedUnder(EPHEMERAL), merged: true, computed: true, holdsDisks: true }),
+    set(EBS, [device, ...volume, snapshot, noDevice], {
+      api: filedUnder(EBS),
+      merged: true,
+      computed: true,
+      holdsDisks: true,
+    }),
+    set(EPHEMERAL, [device, virtualName, noDevice], {
+      api: filedUnder(EPHEMERAL),
+      merged: true,
+      computed: true,
+      holdsDisks: true,
+    }),
   ];
 }

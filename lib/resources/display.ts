@@ -12,13 +12,16 @@ export function show(value: Json | undefined, ordered = false): string {
   if (value === undefined || value === null || value === "") return NOT_SET;
   if (isUnknown(value)) return AFTER_APPLY;
   if (isSecret(value)) return SENSITIVE;
-  if (isDigest(value)) return `user data #${value.$digest[0]?.slice(0, 6)}${value.size === undefined ? "" : ` (${plural(value.size, "byte")})`}`;
+  if (isDigest(value))
+    return `user data #${value.$digest[0]?.slice(0, 6)}${value.size === undefined ? "" : ` (${plural(value.size, "byte")})`}`;
   if (Array.isArray(value)) {
     const members = value.map((member) => show(member));
     return (ordered ? members : members.sort()).join(", ") || NOT_SET;
   }
   if (!isBlock(value)) return String(value);
-  const filled = Object.entries(value).filter(([, inner]) => !isEmpty(inner) && !isUnknown(inner)).sort(([a], [b]) => byText(a, b));
+  const filled = Object.entries(value)
+    .filter(([, inner]) => !isEmpty(inner) && !isUnknown(inner))
+    .sort(([a], [b]) => byText(a, b));
   return `{ ${filled.map(([name, inner]) => `${name} = ${show(inner)}`).join(", ")} }`;
 }
 

@@ -18,8 +18,18 @@ export interface Surroundings extends Place {
 }
 
 export type ReferenceKind =
-  | "profile" | "profileName" | "profileArn" | "role" | "fleetRole" | "image" | "launchConfiguration" | "template"
-  | "keyPair" | "securityGroup" | "subnet" | "targetGroup";
+  | "profile"
+  | "profileName"
+  | "profileArn"
+  | "role"
+  | "fleetRole"
+  | "image"
+  | "launchConfiguration"
+  | "template"
+  | "keyPair"
+  | "securityGroup"
+  | "subnet"
+  | "targetGroup";
 
 export interface Member {
   key: string;
@@ -91,8 +101,18 @@ export interface ResourceType {
 }
 
 type Options = Omit<Field, "name" | "type">;
-const of = (type: Field["type"]) => (name: string, options: Options = {}): Field => ({ name, type, ...options });
-const nested = (nesting: Field["nesting"]) => (name: string, fields: readonly Field[], options: Options = {}): Field => ({ name, type: "block", nesting, fields, ...options });
+const of =
+  (type: Field["type"]) =>
+  (name: string, options: Options = {}): Field => ({ name, type, ...options });
+const nested =
+  (nesting: Field["nesting"]) =>
+  (name: string, fields: readonly Field[], options: Options = {}): Field => ({
+    name,
+    type: "block",
+    nesting,
+    fields,
+    ...options,
+  });
 
 export const text = of("string");
 export const number = of("number");

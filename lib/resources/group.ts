@@ -1,34 +1,78 @@
 import { unique } from "@/lib/model/collections";
 import { type Attributes, blocksOf, isEmpty, isUnknown, type Json, listOf, textOf, textsOf } from "@/lib/model/values";
-import { arn, decimal, identityFields, instanceRequirements, keyword, namePrefix, templateSpecification, timeouts, userTags } from "./common";
-import { block, type Field, flag, list, type Member, maps, number, opaque, type ResourceType, type Sides, secret, set, strings, text } from "./field";
+import {
+  arn,
+  decimal,
+  identityFields,
+  instanceRequirements,
+  keyword,
+  namePrefix,
+  templateSpecification,
+  timeouts,
+  userTags,
+} from "./common";
+import {
+  block,
+  type Field,
+  flag,
+  list,
+  type Member,
+  maps,
+  number,
+  opaque,
+  type ResourceType,
+  type Sides,
+  secret,
+  set,
+  strings,
+  text,
+} from "./field";
 
-const pluck = (listName: string, key: string) => (group: Attributes): Json => blocksOf(group[listName]).map((item) => item[key] ?? null);
+const pluck =
+  (listName: string, key: string) =>
+  (group: Attributes): Json =>
+    blocksOf(group[listName]).map((item) => item[key] ?? null);
 
 /** -1 is how these settings are cleared. */
 const clearable = (name: string, options: Partial<Field> = {}): Field => number(name, { awsDefault: -1, ...options });
 
-const mixedTemplate = block("launch_template_specification", templateSpecification("launch_template_id", "launch_template_name"), { refers: "template" });
+const mixedTemplate = block(
+  "launch_template_specification",
+  templateSpecification("launch_template_id", "launch_template_name"),
+  { refers: "template" },
+);
 
 const mixedInstancesPolicy = block("mixed_instances_policy", [
   block("launch_template", [
     mixedTemplate,
     // Matched by position, because their order is their priority.
-    list("override", [text("instance_type"), decimal("weighted_capacity"), instanceRequirements(), mixedTemplate], { api: "Overrides" }),
-  ]),
-  block("instances_distribution", [
-    keyword("on_demand_allocation_strategy", "prioritized", { computed: true }),
-    number("on_demand_base_capacity", { computed: true }),
-    number("on_demand_percentage_above_base_capacity", { computed: true, zeroCounts: true, awsDefault: 100, keptWhenOmitted: true }),
-    keyword("spot_allocation_strategy", "lowest-price", { computed: true }),
-    number("spot_instance_pools", {
-      computed: true,
-      awsDefault: 2,
-      canonical: (value, owner) => ((textOf(owner.spot_allocation_strategy) ?? "lowest-price") === "lowest-price" ? value : undefined),
-      why: "Pools count only with the lowest-price strategy, where the default is 2.",
+    list("override", [text("instance_type"), decimal("weighted_capacity"), instanceRequirements(), mixedTemplate], {
+      api: "Overrides",
     }),
-    decimal("spot_max_price"),
-  ], { computed: true }),
+  ]),
+  block(
+    "instances_distribution",
+    [
+      keyword("on_demand_allocation_strategy", "prioritized", { computed: true }),
+      number("on_demand_base_capacity", { computed: true }),
+      number("on_demand_percentage_above_base_capacity", {
+        computed: true,
+        zeroCounts: true,
+        awsDefault: 100,
+        keptWhenOmitted: true,
+      }),
+      keyword("spot_allocation_strategy", "lowest-price", { computed: true }),
+      number("spot_instance_pools", {
+        computed: true,
+        awsDefault: 2,
+        canonical: (value, owner) =>
+          (textOf(owner.spot_allocation_strategy) ?? "lowest-price") === "lowest-price" ? value : undefined,
+        why: "Pools count only with the lowest-price strategy, where the default is 2.",
+      }),
+      decimal("spot_max_price"),
+    ],
+    { computed: true },
+  ),
 ]);
 
 function tagMembers(group: Attributes): Member[] {
@@ -36,22 +80,33 @@ function tagMembers(group: Attributes): Member[] {
     blocksOf(group[source]).flatMap((tag, index): Member[] => {
       const key = textOf(tag.key) ?? `#${index}`;
       const propagates = tag.propagate_at_launch;
-      const attributes = { value: "", ...tag, propagate_at_launch: typeof propagates === "string" ? propagates === "true" || propagates === "1" : propagates };
+      const attributes = {
+        value: "",
+        ...tag,
+        propagate_at_launch: typeof propagates === "string" ? propagates === "true" || propagates === "1" : propagates,
+      };
       return key.startsWith("aws:") ? [] : [{ key, source, index, attributes }];
     }),
   );
 }
 
-const balancers = (group: Attributes | undefined): string[] => [...textsOf(group?.target_group_arns), ...textsOf(group?.load_balancers)];
-const sources = (group: Attributes | undefined): string[] => blocksOf(group?.traffic_source).flatMap((source) => textOf(source.identifier) ?? []);
+const balancers = (group: Attributes | undefined): string[] => [
+  ...textsOf(group?.target_group_arns),
+  ...textsOf(group?.load_balancers),
+];
+const sources = (group: Attributes | undefined): string[] =>
+  blocksOf(group?.traffic_source).flatMap((source) => textOf(source.identifier) ?? []);
 
 /** Load balancers and target groups stand here a second time. They count only where a plan changes them here alone. */
 function ownTrafficSources(group: Attributes, { before, after }: Sides<Attributes>): Json | undefined {
   if (group.traffic_source === undefined || isUnknown(group.traffic_source)) return group.traffic_source;
   const moved = (read: typeof sources, id: string): boolean => read(before).includes(id) !== read(after).includes(id);
-  const changedOnlyHere = (id: string): boolean => !isUnknown(after?.traffic_source) && moved(sources, id) && !moved(balancers, id);
+  const changedOnlyHere = (id: string): boolean =>
+    !isUnknown(after?.traffic_source) && moved(sources, id) && !moved(balancers, id);
   const attached = group === after ? sources(group) : unique([...sources(group), ...balancers(group)]);
-  return attached.filter((id) => id.includes(":vpc-lattice:") || changedOnlyHere(id)).map((identifier) => ({ identifier }));
+  return attached
+    .filter((id) => id.includes(":vpc-lattice:") || changedOnlyHere(id))
+    .map((identifier) => ({ identifier }));
 }
 
 const waiting = "Only steers how Terraform waits.";
@@ -74,7 +129,10 @@ export const group: ResourceType = {
     }),
     mixedInstancesPolicy,
     strings("vpc_zone_identifier", {
-      api: (source) => textOf(source.VPCZoneIdentifier)?.split(",").map((subnet) => subnet.trim()),
+      api: (source) =>
+        textOf(source.VPCZoneIdentifier)
+          ?.split(",")
+          .map((subnet) => subnet.trim()),
       computed: true,
       joined: true,
       refers: "subnet",
@@ -106,24 +164,43 @@ export const group: ResourceType = {
     text("health_check_type", { computed: true, awsDefault: "EC2" }),
     number("health_check_grace_period"),
     number("default_cooldown", { computed: true, awsDefault: 300 }),
-    text("service_linked_role_arn", { computed: true, keptWhenOmitted: true, noDriftWhen: (state) => isEmpty(state.service_linked_role_arn) }),
+    text("service_linked_role_arn", {
+      computed: true,
+      keptWhenOmitted: true,
+      noDriftWhen: (state) => isEmpty(state.service_linked_role_arn),
+    }),
     flag("capacity_rebalance"),
     clearable("max_instance_lifetime"),
     clearable("default_instance_warmup"),
     text("placement_group"),
     text("context"),
     block("instance_maintenance_policy", [clearable("min_healthy_percentage"), clearable("max_healthy_percentage")]),
-    block("warm_pool", [
-      clearable("max_group_prepared_capacity"),
-      number("min_size"),
-      text("pool_state", { awsDefault: "Stopped" }),
-      block("instance_reuse_policy", [flag("reuse_on_scale_in")]),
-    ], { api: "WarmPoolConfiguration", presenceMatters: true }),
-    block("availability_zone_distribution", [text("capacity_distribution_strategy", { awsDefault: "balanced-best-effort" })], { computed: true }),
-    block("capacity_reservation_specification", [
-      text("capacity_reservation_preference", { computed: true, awsDefault: "default" }),
-      block("capacity_reservation_target", [strings("capacity_reservation_ids"), strings("capacity_reservation_resource_group_arns")]),
-    ], { computed: true }),
+    block(
+      "warm_pool",
+      [
+        clearable("max_group_prepared_capacity"),
+        number("min_size"),
+        text("pool_state", { awsDefault: "Stopped" }),
+        block("instance_reuse_policy", [flag("reuse_on_scale_in")]),
+      ],
+      { api: "WarmPoolConfiguration", presenceMatters: true },
+    ),
+    block(
+      "availability_zone_distribution",
+      [text("capacity_distribution_strategy", { awsDefault: "balanced-best-effort" })],
+      { computed: true },
+    ),
+    block(
+      "capacity_reservation_specification",
+      [
+        text("capacity_reservation_preference", { computed: true, awsDefault: "default" }),
+        block("capacity_reservation_target", [
+          strings("capacity_reservation_ids"),
+          strings("capacity_reservation_resource_group_arns"),
+        ]),
+      ],
+      { computed: true },
+    ),
     set("tag", [text("key", { identifies: true }), text("value"), flag("propagate_at_launch")], {
       api: (source) => userTags(source.Tags),
       also: ["tags"],
@@ -144,7 +221,9 @@ export const group: ResourceType = {
     number("min_elb_capacity", { terraformOnly: waiting }),
     flag("ignore_failed_scaling_activities", { terraformOnly: waiting }),
     opaque("instance_refresh", { terraformOnly: "Says what Terraform starts after a change." }),
-    set("initial_lifecycle_hook", [secret("notification_metadata")], { terraformOnly: "Used only at creation, and never read back." }),
+    set("initial_lifecycle_hook", [secret("notification_metadata")], {
+      terraformOnly: "Used only at creation, and never read back.",
+    }),
     number("predicted_capacity", { reading: "Moves on its own." }),
     number("warm_pool_size", { reading: "Moves on its own." }),
   ],

@@ -22,7 +22,13 @@ const SIBLINGS: Record<string, AttributeSchema[]> = {
   aws_autoscaling_attachment: [...ofGroup, ...named("elb", "lb_target_group_arn", "alb_target_group_arn")],
   aws_autoscaling_traffic_source_attachment: [...ofGroup, set("traffic_source", named("identifier", "type"))],
   aws_autoscaling_group_tag: [...ofGroup, set("tag", [...named("key"), text("value"), flag("propagate_at_launch")])],
-  aws_autoscaling_schedule: [...ofGroup, ...named("scheduled_action_name"), number("min_size"), number("max_size"), number("desired_capacity")],
+  aws_autoscaling_schedule: [
+    ...ofGroup,
+    ...named("scheduled_action_name"),
+    number("min_size"),
+    number("max_size"),
+    number("desired_capacity"),
+  ],
   aws_autoscaling_policy: [...ofGroup, ...named("name")],
   aws_appautoscaling_target: [...named("resource_id"), number("min_capacity"), number("max_capacity")],
   aws_ec2_tag: [...named("resource_id", "key"), text("value")],
@@ -40,6 +46,12 @@ const SIBLINGS: Record<string, AttributeSchema[]> = {
 };
 
 export const SCHEMAS: Schemas = new Map<string, TypeSchema>([
-  ...Object.values(RESOURCE_TYPES).map(({ type, fields }): [string, TypeSchema] => [type, { fields, keepsUnlisted: true }]),
-  ...Object.entries(SIBLINGS).map(([type, fields]): [string, TypeSchema] => [type, { fields: [...named("id", "arn", "region"), ...fields], keepsUnlisted: false }]),
+  ...Object.values(RESOURCE_TYPES).map(({ type, fields }): [string, TypeSchema] => [
+    type,
+    { fields, keepsUnlisted: true },
+  ]),
+  ...Object.entries(SIBLINGS).map(([type, fields]): [string, TypeSchema] => [
+    type,
+    { fields: [...named("id", "arn", "region"), ...fields], keepsUnlisted: false },
+  ]),
 ]);

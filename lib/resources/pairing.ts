@@ -17,7 +17,8 @@ interface Slot {
 function distance(a: Description, b: Description): number {
   const open = (side: Description, key: string): boolean => side.has(key) && side.get(key) === undefined;
   let count = 0;
-  for (const key of new Set([...a.keys(), ...b.keys()])) if (a.get(key) !== b.get(key) && !open(a, key) && !open(b, key)) count++;
+  for (const key of new Set([...a.keys(), ...b.keys()]))
+    if (a.get(key) !== b.get(key) && !open(a, key) && !open(b, key)) count++;
   return count;
 }
 
@@ -32,14 +33,21 @@ function match(slots: Slot[], candidates: Described[]): Map<Described, Slot> {
   const free = new Set([...byContent.values()].flat());
   const pairs = candidates
     .filter((candidate) => !matches.has(candidate))
-    .flatMap((candidate) => [...free].map((slot) => ({ candidate, slot, distance: distance(candidate.description, slot.first.description) })))
+    .flatMap((candidate) =>
+      [...free].map((slot) => ({ candidate, slot, distance: distance(candidate.description, slot.first.description) })),
+    )
     .sort((a, b) => a.distance - b.distance);
-  for (const { candidate, slot } of pairs) if (!matches.has(candidate) && free.delete(slot)) matches.set(candidate, slot);
+  for (const { candidate, slot } of pairs)
+    if (!matches.has(candidate) && free.delete(slot)) matches.set(candidate, slot);
   return matches;
 }
 
 /** Matches the members of a set that have no identity of their own, such as launch specifications. */
-export function pairByLikeness(members: Sides<Member[]>, describe: (member: Member) => Description, labelOf: (member: Member) => string): Map<string, Sides<Member>> {
+export function pairByLikeness(
+  members: Sides<Member[]>,
+  describe: (member: Member) => Description,
+  labelOf: (member: Member) => string,
+): Map<string, Sides<Member>> {
   const single = SIDES.every((side) => (members[side]?.length ?? 0) <= 1);
   const slots: Slot[] = [];
   for (const side of SIDES) {

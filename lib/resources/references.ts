@@ -15,7 +15,10 @@ export interface Reference {
 
 const referring = new Map<readonly Field[], Field[]>();
 const referringFields = (fields: readonly Field[]): Field[] =>
-  referring.get(fields) ?? remembered(referring, fields, () => fields.filter((field) => field.refers || (field.fields && referringFields(field.fields).length > 0)));
+  referring.get(fields) ??
+  remembered(referring, fields, () =>
+    fields.filter((field) => field.refers || (field.fields && referringFields(field.fields).length > 0)),
+  );
 
 function templateOf(specification: Attributes): TemplateSpecification {
   return {
@@ -26,7 +29,13 @@ function templateOf(specification: Attributes): TemplateSpecification {
 }
 
 /** Everything that a resource names and needs in order to launch. Unknown and sensitive values name nothing. */
-export function referencesOf(fields: readonly Field[], owner: Attributes, path = "", key = "", found: Reference[] = []): Reference[] {
+export function referencesOf(
+  fields: readonly Field[],
+  owner: Attributes,
+  path = "",
+  key = "",
+  found: Reference[] = [],
+): Reference[] {
   for (const field of referringFields(fields)) {
     const raw = field.view ? field.view(owner, {}) : owner[field.name];
     if (!raw) continue;
@@ -37,11 +46,13 @@ export function referencesOf(fields: readonly Field[], owner: Attributes, path =
         if (value) found.push({ kind: "template", value, template, path: `${here.path}.0`, key: here.key });
       }
     } else if (field.fields) {
-      for (const [index, member] of blocksOf(raw).entries()) referencesOf(field.fields, member, `${here.path}.${index}.`, `${here.key}.`, found);
+      for (const [index, member] of blocksOf(raw).entries())
+        referencesOf(field.fields, member, `${here.path}.${index}.`, `${here.key}.`, found);
     } else if (field.refers && !field.also?.some((name) => textOf(owner[name]))) {
       for (const written of Array.isArray(raw) ? raw : [raw]) {
         if (typeof written !== "string") continue;
-        for (const value of field.joined ? written.split(",").map((part) => part.trim()) : [written]) if (value) found.push({ kind: field.refers, value, path: here.path, key: here.key });
+        for (const value of field.joined ? written.split(",").map((part) => part.trim()) : [written])
+          if (value) found.push({ kind: field.refers, value, path: here.path, key: here.key });
       }
     }
   }

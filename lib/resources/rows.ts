@@ -60,11 +60,16 @@ export function pathOf(row: Row, side: Side): string {
 /** A path with names in place of positions. */
 export function keyOf(row: Row): string {
   const name = (step: Row): string => (step.field.holdsDisks && step.field.members ? "block_device" : step.field.name);
-  return lineageOf(row).map((step, at) => (step.member !== undefined ? `[${step.member}]` : `${at ? "." : ""}${name(step)}`)).join("");
+  return lineageOf(row)
+    .map((step, at) => (step.member !== undefined ? `[${step.member}]` : `${at ? "." : ""}${name(step)}`))
+    .join("");
 }
 
 export function leavesOf(rows: Row[], side: Side): Map<string, string | undefined> {
-  const leaves = rowsWhere(rows, (row) => !row.children && (row.cells[side]?.value !== undefined || !row.cells[side]?.known));
+  const leaves = rowsWhere(
+    rows,
+    (row) => !row.children && (row.cells[side]?.value !== undefined || !row.cells[side]?.known),
+  );
   return new Map(leaves.map((row) => [keyOf(row), row.cells[side]?.value]));
 }
 

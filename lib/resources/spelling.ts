@@ -24,17 +24,29 @@ function sameMembers(schema: Schema | undefined, before: Json[], after: Json[]):
  */
 export function spelledAlike(schema: Schema | undefined, before: Json | undefined, after: Json | undefined): boolean {
   if (before === after || isUnknown(after) || isUnknown(before)) return true;
-  const emptyCounts = schema?.type === "map" || schema?.nesting === "list" || schema?.presenceMatters || schema?.zeroCounts || schema?.awsDefault === true;
+  const emptyCounts =
+    schema?.type === "map" ||
+    schema?.nesting === "list" ||
+    schema?.presenceMatters ||
+    schema?.zeroCounts ||
+    schema?.awsDefault === true;
   if (!emptyCounts && schema?.type !== "block" && isEmpty(before) && isEmpty(after)) return true;
-  if (isDigest(before) || isDigest(after)) return isDigest(before) && isDigest(after) && before.$digest.join() === after.$digest.join();
-  if (schema?.nesting === "single" && !schema.presenceMatters) return spelledAlike({ ...schema, nesting: undefined }, listOf(before)[0] ?? {}, listOf(after)[0] ?? {});
+  if (isDigest(before) || isDigest(after))
+    return isDigest(before) && isDigest(after) && before.$digest.join() === after.$digest.join();
+  if (schema?.nesting === "single" && !schema.presenceMatters)
+    return spelledAlike({ ...schema, nesting: undefined }, listOf(before)[0] ?? {}, listOf(after)[0] ?? {});
   if (Array.isArray(before) || Array.isArray(after)) return sameMembers(schema, listOf(before), listOf(after));
   if (isBlock(before) || isBlock(after)) {
     const [old, planned] = [recordOf(before), recordOf(after)];
     return [...new Set([...Object.keys(old), ...Object.keys(planned)])].every((name) =>
       schema?.type === "map"
-        ? Object.hasOwn(old, name) === Object.hasOwn(planned, name) && spelledAlike({ name, type: "string" }, old[name], planned[name])
-        : spelledAlike(schema?.fields?.find((field) => field.name === name), old[name], planned[name]),
+        ? Object.hasOwn(old, name) === Object.hasOwn(planned, name) &&
+          spelledAlike({ name, type: "string" }, old[name], planned[name])
+        : spelledAlike(
+            schema?.fields?.find((field) => field.name === name),
+            old[name],
+            planned[name],
+          ),
     );
   }
   const [a, b] = [String(before ?? ""), String(after ?? "")];

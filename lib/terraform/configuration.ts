@@ -11,12 +11,18 @@ interface Scope {
 function written(expression: Json | undefined): string[] {
   if (Array.isArray(expression)) return expression.flatMap(written);
   if (!isRecord(expression) || "constant_value" in expression) return [];
-  return Array.isArray(expression.references) ? textsOf(expression.references) : Object.values(expression).flatMap(written);
+  return Array.isArray(expression.references)
+    ? textsOf(expression.references)
+    : Object.values(expression).flatMap(written);
 }
 
 function childOf(scope: Scope, name: string): Scope {
   const call = recordOf(dig(scope.module, "module_calls", name));
-  return { module: recordOf(call.module), prefix: `${scope.prefix}module.${name}.`, call: { expressions: recordOf(call.expressions), caller: scope } };
+  return {
+    module: recordOf(call.module),
+    prefix: `${scope.prefix}module.${name}.`,
+    call: { expressions: recordOf(call.expressions), caller: scope },
+  };
 }
 
 /** Follows variables up and module outputs down, to the resources behind them. Locals are not in a plan. */
@@ -39,7 +45,10 @@ export interface Configured {
 }
 
 /** What the configuration says of each wanted resource, by its address without keys. */
-export function readConfiguration(configuration: Attributes, isWanted: (type: string) => boolean): Map<string, Configured> {
+export function readConfiguration(
+  configuration: Attributes,
+  isWanted: (type: string) => boolean,
+): Map<string, Configured> {
   const found = new Map<string, Configured>();
   const visit = (scope: Scope): void => {
     for (const resource of blocksOf(scope.module.resources)) {
@@ -47,8 +56,20 @@ export function readConfiguration(configuration: Attributes, isWanted: (type: st
       const references = Object.entries(recordOf(resource.expressions))
         .map(([attribute, expression]): [string, string[]] => [attribute, unique(resolve(expression, scope))])
         .filter(([, list]) => list.length > 0);
-      const region = textOf(dig(configuration, "provider_config", String(resource.provider_config_key), "expressions", "region", "constant_value"));
-      found.set(`${scope.prefix}${resource.type}.${resource.name}`, { references: Object.fromEntries(references), region });
+      const region = textOf(
+        dig(
+          configuration,
+          "provider_config",
+          String(resource.provider_config_key),
+          "expressions",
+          "region",
+          "constant_value",
+        ),
+      );
+      found.set(`${scope.prefix}${resource.type}.${resource.name}`, {
+        references: Object.fromEntries(references),
+        region,
+      });
     }
     for (const name of Object.keys(recordOf(scope.module.module_calls))) visit(childOf(scope, name));
   };
@@ -57,7 +78,9 @@ export function readConfiguration(configuration: Attributes, isWanted: (type: st
 }
 
 export function ignoredTagsOf(configuration: Attributes): { keys: string[]; prefixes: string[] } {
-  const blocks = Object.values(recordOf(configuration.provider_config)).flatMap((provider) => blocksOf(dig(provider, "expressions", "ignore_tags")));
+  const blocks = Object.values(recordOf(configuration.provider_config)).flatMap((provider) =>
+    blocksOf(dig(provider, "expressions", "ignore_tags")),
+  );
   const constants = (name: string): string[] => blocks.flatMap((block) => textsOf(dig(block, name, "constant_value")));
   return { keys: constants("keys"), prefixes: constants("key_prefixes") };
 }

@@ -24,7 +24,12 @@ function byFirstStep<T>(entries: Entry<T>[]): Map<string, Entry<T>[]> {
   return groups;
 }
 
-const leaf = <T>(value: T | undefined, schema?: AttributeSchema): FlatNode<T> => ({ shape: "leaf", schema, value, children: new Map() });
+const leaf = <T>(value: T | undefined, schema?: AttributeSchema): FlatNode<T> => ({
+  shape: "leaf",
+  schema,
+  value,
+  children: new Map(),
+});
 
 function nestAttribute<T>(entries: Entry<T>[], schema: AttributeSchema | undefined, depth: number): FlatNode<T> {
   refuseDeep(depth);
@@ -33,19 +38,41 @@ function nestAttribute<T>(entries: Entry<T>[], schema: AttributeSchema | undefin
   if (!count && inner.length === 0) return leaf(entries[0]?.[1], schema);
 
   const typed = schema && schema.type !== "any";
-  const isMap = typed ? schema.type === "map" : count?.[0] === "%" || inner.some(([path]) => !/^~?\d+(\.|$)/.test(path));
+  const isMap = typed
+    ? schema.type === "map"
+    : count?.[0] === "%" || inner.some(([path]) => !/^~?\d+(\.|$)/.test(path));
   // Map keys hold dots, so all that follows the prefix is the key.
-  if (isMap) return { shape: "object", schema, value: count?.[1], children: new Map(inner.map(([key, value]) => [key, leaf(value)])) };
+  if (isMap)
+    return {
+      shape: "object",
+      schema,
+      value: count?.[1],
+      children: new Map(inner.map(([key, value]) => [key, leaf(value)])),
+    };
 
   const members = byFirstStep(inner);
   refuseMany(members.size, LIMITS.blockMembers, "members in one attribute");
   const nestMember = (member: Entry<T>[]): FlatNode<T> =>
-    schema?.fields ? nestObject(member, schema.fields, depth + 1) : nestAttribute(member, schema?.type === "maps" ? { name: "", type: "map" } : undefined, depth + 1);
-  return { shape: "list", schema, value: count?.[1], children: new Map([...members].map(([key, member]) => [key, nestMember(member)])) };
+    schema?.fields
+      ? nestObject(member, schema.fields, depth + 1)
+      : nestAttribute(member, schema?.type === "maps" ? { name: "", type: "map" } : undefined, depth + 1);
+  return {
+    shape: "list",
+    schema,
+    value: count?.[1],
+    children: new Map([...members].map(([key, member]) => [key, nestMember(member)])),
+  };
 }
 
 export function nestObject<T>(entries: Entry<T>[], fields: readonly AttributeSchema[], depth = 0): FlatNode<T> {
-  const attributes = [...byFirstStep(entries)].map(([name, inner]): [string, FlatNode<T>] => [name, nestAttribute(inner, fields.find((field) => field.name === name), depth)]);
+  const attributes = [...byFirstStep(entries)].map(([name, inner]): [string, FlatNode<T>] => [
+    name,
+    nestAttribute(
+      inner,
+      fields.find((field) => field.name === name),
+      depth,
+    ),
+  ]);
   return { shape: "object", children: new Map(attributes) };
 }
 
@@ -69,10 +96,16 @@ function expandNode(node: FlatNode<string>): Json {
   const children = node.value === "0" ? [] : [...node.children];
   if (node.shape === "object") return Object.fromEntries(children.map(([name, child]) => [name, expandNode(child)]));
   const positional = children.every(([key]) => isPosition(key));
-  const ordered = positional ? children.sort(([a], [b]) => Number(a) - Number(b)).filter(([key], at) => at === 0 || !(Number(key) >= Number(node.value))) : children;
+  const ordered = positional
+    ? children
+        .sort(([a], [b]) => Number(a) - Number(b))
+        .filter(([key], at) => at === 0 || !(Number(key) >= Number(node.value)))
+    : children;
   return ordered.map(([, child]) => expandNode(child));
 }
 
-export const flatEntries = (flat: Attributes): Entry<string>[] => Object.entries(flat).map(([path, value]) => [path, String(value ?? "")]);
+export const flatEntries = (flat: Attributes): Entry<string>[] =>
+  Object.entries(flat).map(([path, value]) => [path, String(value ?? "")]);
 
-export const expandFlatmap = (flat: Attributes, fields: readonly AttributeSchema[]): Attributes => expandNode(nestObject(flatEntries(flat), fields)) as Attributes;
+export const expandFlatmap = (flat: Attributes, fields: readonly AttributeSchema[]): Attributes =>
+  expandNode(nestObject(flatEntries(flat), fields)) as Attributes;

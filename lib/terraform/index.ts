@@ -16,11 +16,18 @@ export function readState(name: string, bytes: Uint8Array, schemas: Schemas): St
 }
 
 /** A plan in JSON carries the state that it was made from. Plan text is filled in from the state given. */
-export function readPlan(name: string, bytes: Uint8Array, schemas: Schemas, state?: State): { plan: Plan; priorState?: State } {
+export function readPlan(
+  name: string,
+  bytes: Uint8Array,
+  schemas: Schemas,
+  state?: State,
+): { plan: Plan; priorState?: State } {
   return naming(name, () => {
     const input = recognise(bytes);
     if (input.kind === "json-plan") return readJsonPlan(name, input.document, schemas);
     if (input.kind === "text-plan") return { plan: readPlanText(name, input.lines, schemas, state) };
-    throw new InputError("It is a state, not a plan. For a plan, run terraform plan -out=tfplan && terraform show -json tfplan > plan.json.");
+    throw new InputError(
+      "It is a state, not a plan. For a plan, run terraform plan -out=tfplan && terraform show -json tfplan > plan.json.",
+    );
   });
 }

@@ -13,7 +13,8 @@ export function placeOf(attributes: Attributes): Place {
     dig(attributes, "launch_specification", 0, "availability_zone") ??
     dig(attributes, "launch_template_config", 0, "overrides", 0, "availability_zone");
   return {
-    account: (parseArn(attributes.iam_fleet_role) ?? parseArn(attributes.service_linked_role_arn) ?? targetGroup)?.account,
+    account: (parseArn(attributes.iam_fleet_role) ?? parseArn(attributes.service_linked_role_arn) ?? targetGroup)
+      ?.account,
     region: region && REGION_PATTERN.test(region) ? region : (regionOfZone(zone) ?? targetGroup?.region),
   };
 }

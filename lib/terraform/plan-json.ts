@@ -1,6 +1,25 @@
 import { InputError } from "@/lib/model/errors";
-import { isJudged, type Plan, type PlanAction, type PlannedChange, type Schemas, type State, type TypeSchema, withoutKeys } from "@/lib/model/terraform";
-import { type Attributes, dig, isRecord, type Json, listOf, recordOf, textOf, textsOf, UNKNOWN } from "@/lib/model/values";
+import {
+  isJudged,
+  type Plan,
+  type PlanAction,
+  type PlannedChange,
+  type Schemas,
+  type State,
+  type TypeSchema,
+  withoutKeys,
+} from "@/lib/model/terraform";
+import {
+  type Attributes,
+  dig,
+  isRecord,
+  type Json,
+  listOf,
+  recordOf,
+  textOf,
+  textsOf,
+  UNKNOWN,
+} from "@/lib/model/values";
 import { type Configured, ignoredTagsOf, readConfiguration } from "./configuration";
 import { placeOf } from "./place";
 import { withoutSecrets } from "./secrets";
@@ -9,16 +28,21 @@ import { readShownState, records, shownInstances } from "./state-formats";
 
 function withUnknowns(value: Json | undefined, mirror: Json | undefined): Json | undefined {
   if (mirror === true) return UNKNOWN;
-  if (Array.isArray(mirror) && Array.isArray(value)) return value.map((item, at) => withUnknowns(item, mirror[at]) ?? null);
+  if (Array.isArray(mirror) && Array.isArray(value))
+    return value.map((item, at) => withUnknowns(item, mirror[at]) ?? null);
   if (!isRecord(mirror) || Object.keys(mirror).length === 0) return value;
   const known = recordOf(value);
-  return { ...known, ...Object.fromEntries(Object.entries(mirror).map(([name, inner]) => [name, withUnknowns(known[name], inner)])) };
+  return {
+    ...known,
+    ...Object.fromEntries(Object.entries(mirror).map(([name, inner]) => [name, withUnknowns(known[name], inner)])),
+  };
 }
 
 function actionOf(actions: string[], address: string): PlanAction {
   if (actions.length === 2 && actions.includes("create")) return "replace";
   const [action] = actions;
-  if (action === "create" || action === "update" || action === "delete" || action === "forget" || action === "no-op") return action;
+  if (action === "create" || action === "update" || action === "delete" || action === "forget" || action === "no-op")
+    return action;
   throw new InputError(`The plan's action for ${address} is not one that fleetdiff knows.`);
 }
 
@@ -37,8 +61,11 @@ function readChange(entry: Attributes, schema: TypeSchema, configured: Configure
   const marks = eitherMarks(change.before_sensitive, change.after_sensitive);
   const planned = withUnknowns(change.after, change.after_unknown);
   const place = placeOf(recordOf(change.before ?? planned));
-  const [before, after] = [change.before, planned].map((half) => (isRecord(half) ? withoutSecrets(structuredClone(half), schema, marks) : undefined));
-  if ((action === "update" || action === "replace") && !(before && after)) throw new InputError(`It is damaged: the change to ${address} has no values.`);
+  const [before, after] = [change.before, planned].map((half) =>
+    isRecord(half) ? withoutSecrets(structuredClone(half), schema, marks) : undefined,
+  );
+  if ((action === "update" || action === "replace") && !(before && after))
+    throw new InputError(`It is damaged: the change to ${address} has no values.`);
   return {
     address,
     previousAddress: textOf(entry.previous_address),
@@ -60,10 +87,19 @@ function readChange(entry: Attributes, schema: TypeSchema, configured: Configure
 /** `prior_state` is the state after refresh. With the drift laid back over it, it is the stored state again. */
 function* storedInstances(document: Attributes): Generator<RawInstance> {
   const keyOf = (address: Json | undefined, deposed: Json | undefined): string => `${address} ${deposed ?? ""}`;
-  const drifts = records(document.resource_drift, "resource_drift").filter((entry) => isRecord(dig(entry, "change", "before")));
+  const drifts = records(document.resource_drift, "resource_drift").filter((entry) =>
+    isRecord(dig(entry, "change", "before")),
+  );
   const drifted = new Map(drifts.map((entry) => [keyOf(entry.address, entry.deposed), entry]));
-  const stored = (entry: Attributes) => ({ attributes: recordOf(dig(entry, "change", "before")), sensitive: dig(entry, "change", "before_sensitive") });
-  const imported = new Set(records(document.resource_changes, "resource_changes").filter((entry) => dig(entry, "change", "importing")).map((entry) => entry.address));
+  const stored = (entry: Attributes) => ({
+    attributes: recordOf(dig(entry, "change", "before")),
+    sensitive: dig(entry, "change", "before_sensitive"),
+  });
+  const imported = new Set(
+    records(document.resource_changes, "resource_changes")
+      .filter((entry) => dig(entry, "change", "importing"))
+      .map((entry) => entry.address),
+  );
 
   for (const instance of shownInstances(recordOf(dig(document, "prior_state", "values", "root_module")))) {
     const key = keyOf(instance.address, instance.deposed);
@@ -72,7 +108,15 @@ function* storedInstances(document: Attributes): Generator<RawInstance> {
     if (!imported.has(instance.address)) yield drift ? { ...instance, ...stored(drift) } : instance;
   }
   for (const gone of drifted.values())
-    yield { address: String(gone.address), type: String(gone.type), managed: gone.mode !== "data", provider: String(gone.provider_name ?? ""), flat: false, deposed: textOf(gone.deposed), ...stored(gone) };
+    yield {
+      address: String(gone.address),
+      type: String(gone.type),
+      managed: gone.mode !== "data",
+      provider: String(gone.provider_name ?? ""),
+      flat: false,
+      deposed: textOf(gone.deposed),
+      ...stored(gone),
+    };
 }
 
 export function readJsonPlan(name: string, document: Attributes, schemas: Schemas): { plan: Plan; priorState: State } {
@@ -85,7 +129,8 @@ export function readJsonPlan(name: string, document: Attributes, schemas: Schema
     const idle = textsOf(dig(entry, "change", "actions")).join() === "no-op";
     if (!idle && !isJudged(String(entry.type))) otherChanges++;
     const schema = schemas.get(String(entry.type));
-    if (schema && (!idle || entry.previous_address || dig(entry, "change", "importing"))) changes.push(readChange(entry, schema, configured.get(withoutKeys(String(entry.address)))));
+    if (schema && (!idle || entry.previous_address || dig(entry, "change", "importing")))
+      changes.push(readChange(entry, schema, configured.get(withoutKeys(String(entry.address)))));
   }
   const prior = readShownState(name, recordOf(document.prior_state), schemas, storedInstances(document));
   const plan: Plan = {

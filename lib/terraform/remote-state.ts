@@ -18,10 +18,17 @@ function outputOfLeaves(leaves: Leaf[]): Output {
   return { digest: secretDigest(JSON.stringify(filled.sort())), empty: filled.length === 0 };
 }
 
-export const outputsOf = (values: Attributes, unwrap: (value: Json | undefined) => Json | undefined = (value) => value): Record<string, Output> =>
+export const outputsOf = (
+  values: Attributes,
+  unwrap: (value: Json | undefined) => Json | undefined = (value) => value,
+): Record<string, Output> =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [name, outputOfLeaves(leavesOf(unwrap(value)))]));
 
-function locationOf(backend: Json | undefined, config: Attributes, workspaceName: Json | undefined): string | undefined {
+function locationOf(
+  backend: Json | undefined,
+  config: Attributes,
+  workspaceName: Json | undefined,
+): string | undefined {
   const workspace = textOf(workspaceName) ?? "default";
   const key = textOf(config.key);
   if (String(backend).toLowerCase() === "s3" && key) {
@@ -45,25 +52,40 @@ export function typedRemoteState(address: string, attributes: Attributes): Remot
   };
 }
 
-const NOT_OUTPUTS = new Set(["id", "backend", "config", "defaults", "environment", "workspace", "__has_dynamic_attributes"]);
+const NOT_OUTPUTS = new Set([
+  "id",
+  "backend",
+  "config",
+  "defaults",
+  "environment",
+  "workspace",
+  "__has_dynamic_attributes",
+]);
 
 export function flatRemoteState(address: string, flat: Attributes): RemoteState {
   const entries = flatEntries(flat);
-  const under = (prefix: string): Leaf[] => entries.filter(([path]) => path.startsWith(prefix)).map(([path, text]) => [path.slice(prefix.length), text]);
+  const under = (prefix: string): Leaf[] =>
+    entries.filter(([path]) => path.startsWith(prefix)).map(([path, text]) => [path.slice(prefix.length), text]);
   const isCount = (path: string): boolean => /(^|\.)[#%]$/.test(path);
   const firstStep = ([path]: Leaf): string => path.split(".")[0] ?? "";
   // In 0.6 it is a managed resource, with its copy under `output`.
-  const copy = /(^|\.)data\./.test(address) ? entries.filter((entry) => !NOT_OUTPUTS.has(firstStep(entry))) : under("output.").filter(([path]) => path !== "#" && path !== "%");
+  const copy = /(^|\.)data\./.test(address)
+    ? entries.filter((entry) => !NOT_OUTPUTS.has(firstStep(entry)))
+    : under("output.").filter(([path]) => path !== "#" && path !== "%");
   const outputs = [...groupBy(copy, firstStep)].map(([name, leaves]): [string, Output] => [
     name,
-    outputOfLeaves(leaves.filter(([path]) => !isCount(path)).map(([path, text]) => [path.slice(name.length + 1), text])),
+    outputOfLeaves(
+      leaves.filter(([path]) => !isCount(path)).map(([path, text]) => [path.slice(name.length + 1), text]),
+    ),
   ]);
   const config = Object.fromEntries(under("config.").map(([path, text]) => [path.replace(/^\d+\./, ""), text]));
   return {
     address,
     location: locationOf(flat.backend, config, flat.workspace ?? flat.environment),
     outputs: Object.fromEntries(outputs),
-    defaults: under("defaults.").filter(([path]) => !isCount(path)).map(firstStep),
+    defaults: under("defaults.")
+      .filter(([path]) => !isCount(path))
+      .map(firstStep),
   };
 }
 

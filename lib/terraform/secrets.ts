@@ -2,13 +2,29 @@ import { remembered } from "@/lib/model/collections";
 import { secretDigest, userDataDigest } from "@/lib/model/digests";
 import { LIMITS, refuseMany } from "@/lib/model/limits";
 import type { AttributeSchema, TypeSchema } from "@/lib/model/terraform";
-import { type Attributes, blocksOf, dig, isBlock, isDigest, isRecord, isUnknown, type Json, listOf, mapLeaves, recordOf } from "@/lib/model/values";
+import {
+  type Attributes,
+  blocksOf,
+  dig,
+  isBlock,
+  isDigest,
+  isRecord,
+  isUnknown,
+  type Json,
+  listOf,
+  mapLeaves,
+  recordOf,
+} from "@/lib/model/values";
 
-const hideLeaf = (leaf: Json | undefined): Json | undefined => (!leaf || isDigest(leaf) || isUnknown(leaf) ? leaf : secretDigest(String(leaf)));
+const hideLeaf = (leaf: Json | undefined): Json | undefined =>
+  !leaf || isDigest(leaf) || isUnknown(leaf) ? leaf : secretDigest(String(leaf));
 
 const guarded = new Map<readonly AttributeSchema[], AttributeSchema[]>();
 const guardedFields = (fields: readonly AttributeSchema[]): AttributeSchema[] =>
-  guarded.get(fields) ?? remembered(guarded, fields, () => fields.filter((field) => field.fields || field.type === "userData" || field.type === "secret"));
+  guarded.get(fields) ??
+  remembered(guarded, fields, () =>
+    fields.filter((field) => field.fields || field.type === "userData" || field.type === "secret"),
+  );
 
 function digestByType(attributes: Attributes, fields: readonly AttributeSchema[]): void {
   for (const field of guardedFields(fields)) {
@@ -17,7 +33,11 @@ function digestByType(attributes: Attributes, fields: readonly AttributeSchema[]
     if (field.fields) {
       refuseMany(listOf(value).length, LIMITS.blockMembers, `${field.name} blocks in one resource`);
       for (const member of blocksOf(value)) digestByType(member, field.fields);
-    } else attributes[field.name] = field.type === "userData" && typeof value === "string" ? userDataDigest(value, field.hashed === true) : mapLeaves(value, hideLeaf);
+    } else
+      attributes[field.name] =
+        field.type === "userData" && typeof value === "string"
+          ? userDataDigest(value, field.hashed === true)
+          : mapLeaves(value, hideLeaf);
   }
 }
 
@@ -27,13 +47,26 @@ const OLD_TAG_FIELDS: AttributeSchema[] = [
 ];
 
 /** `mirror` has the value's shape, with `true` at or above what is sensitive. */
-function digestMarked(value: Json | undefined, mirror: Json | undefined, schema: Pick<AttributeSchema, "fields" | "identifies"> & { type?: string } | undefined): Json | undefined {
+function digestMarked(
+  value: Json | undefined,
+  mirror: Json | undefined,
+  schema: (Pick<AttributeSchema, "fields" | "identifies"> & { type?: string }) | undefined,
+): Json | undefined {
   if (!mirror || schema?.identifies) return value;
   const inner = (step: string | number): Json | undefined => (mirror === true ? true : dig(mirror, step));
   if (Array.isArray(value)) return value.map((item, at) => digestMarked(item, inner(at), schema) ?? null);
   if (!isBlock(value)) return mirror === true ? hideLeaf(value) : value;
   const fields = schema?.type === "maps" ? OLD_TAG_FIELDS : schema?.fields;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, digestMarked(item, inner(name), fields?.find((field) => field.name === name))]));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [
+      name,
+      digestMarked(
+        item,
+        inner(name),
+        fields?.find((field) => field.name === name),
+      ),
+    ]),
+  );
 }
 
 /** The mirror form of a state's `sensitive_attributes`. */
@@ -56,10 +89,12 @@ export function mirrorOfPaths(paths: Json | undefined): Json | undefined {
 }
 
 function pickListed(attributes: Attributes, fields: readonly AttributeSchema[]): Attributes {
-  const listed = fields.filter((field) => attributes[field.name] !== undefined).map(({ name, fields: inner }) => {
-    const value = attributes[name];
-    return [name, inner && Array.isArray(value) ? blocksOf(value).map((member) => pickListed(member, inner)) : value];
-  });
+  const listed = fields
+    .filter((field) => attributes[field.name] !== undefined)
+    .map(({ name, fields: inner }) => {
+      const value = attributes[name];
+      return [name, inner && Array.isArray(value) ? blocksOf(value).map((member) => pickListed(member, inner)) : value];
+    });
   return Object.fromEntries(listed);
 }
 
@@ -68,6 +103,13 @@ export function withoutSecrets(attributes: Attributes, schema: TypeSchema, mirro
   const kept = schema.keepsUnlisted ? attributes : pickListed(attributes, schema.fields);
   digestByType(kept, schema.fields);
   // The provider copies tags into tags_all, and the mark does not travel with them.
-  const marks = isRecord(mirror) && mirror.tags ? { ...mirror, tags_all: mirror.tags_all === true || mirror.tags === true || { ...recordOf(mirror.tags_all), ...recordOf(mirror.tags) } } : mirror;
+  const marks =
+    isRecord(mirror) && mirror.tags
+      ? {
+          ...mirror,
+          tags_all: mirror.tags_all === true ||
+            mirror.tags === true || { ...recordOf(mirror.tags_all), ...recordOf(mirror.tags) },
+        }
+      : mirror;
   return recordOf(digestMarked(kept, marks, schema));
 }

@@ -1,7 +1,14 @@
 import { remembered, sole } from "@/lib/model/collections";
 import { InputError } from "@/lib/model/errors";
 import { LIMITS, refuseMany } from "@/lib/model/limits";
-import { isJudged, type RemoteState, type RenderedTemplate, type Schemas, type State, type StateResource } from "@/lib/model/terraform";
+import {
+  isJudged,
+  type RemoteState,
+  type RenderedTemplate,
+  type Schemas,
+  type State,
+  type StateResource,
+} from "@/lib/model/terraform";
 import { type Attributes, type Json, textOf } from "@/lib/model/values";
 import { expandFlatmap } from "./flatmap";
 import { placeOf } from "./place";
@@ -25,7 +32,8 @@ export interface RawInstance {
 export type StateHeader = Pick<State, "name" | "format" | "terraformVersion" | "serial" | "lineage" | "outputs">;
 
 export function instanceAddress(module: Json | undefined, resource: Attributes, key: Json | undefined): string {
-  if (!textOf(resource.type) || !textOf(resource.name)) throw new InputError("It is damaged: a resource has no type or no name.");
+  if (!textOf(resource.type) || !textOf(resource.name))
+    throw new InputError("It is damaged: a resource has no type or no name.");
   const prefix = `${module ? `${module}.` : ""}${resource.mode === "data" ? "data." : ""}`;
   return `${prefix}${resource.type}.${resource.name}${key === undefined || key === null ? "" : `[${JSON.stringify(key)}]`}`;
 }
@@ -41,7 +49,8 @@ export function buildState(header: StateHeader, instances: Iterable<RawInstance>
   for (const raw of instances) {
     const { address, type } = raw;
     if (raw.managed) resourceCount++;
-    if (type === "terraform_remote_state") remoteStates.push((raw.flat ? flatRemoteState : typedRemoteState)(address, raw.attributes));
+    if (type === "terraform_remote_state")
+      remoteStates.push((raw.flat ? flatRemoteState : typedRemoteState)(address, raw.attributes));
     if (TEMPLATE_TYPES.has(type)) rendered.push(...renderedTemplate(address, raw.attributes));
     if (!raw.managed || !type.startsWith("aws_")) continue;
 
@@ -49,7 +58,10 @@ export function buildState(header: StateHeader, instances: Iterable<RawInstance>
     const attributes = schema && raw.flat ? expandFlatmap(raw.attributes, schema.fields) : raw.attributes;
     // Other types lend their place only through an ARN: their `region` can mean a peer's.
     const place = placeOf(schema ? attributes : { arn: attributes.arn });
-    const places = remembered(seen, raw.provider, () => ({ accounts: new Set<string | undefined>(), regions: new Set<string | undefined>() }));
+    const places = remembered(seen, raw.provider, () => ({
+      accounts: new Set<string | undefined>(),
+      regions: new Set<string | undefined>(),
+    }));
     places.accounts.add(place.account);
     places.regions.add(place.region);
     if (!schema) continue;
@@ -57,11 +69,27 @@ export function buildState(header: StateHeader, instances: Iterable<RawInstance>
     const id = raw.id ?? textOf(attributes.id);
     if (!id && isJudged(type)) throw new InputError(`It is damaged: ${address} has no id.`);
     const kept = withoutSecrets(attributes, schema, raw.sensitive);
-    resources.push([{ address, type, id: id ?? "", attributes: kept, deposed: raw.deposed, tainted: raw.tainted || undefined, ...place }, raw.provider]);
+    resources.push([
+      {
+        address,
+        type,
+        id: id ?? "",
+        attributes: kept,
+        deposed: raw.deposed,
+        tainted: raw.tainted || undefined,
+        ...place,
+      },
+      raw.provider,
+    ]);
     refuseMany(resources.length, LIMITS.resources, "fleet resources");
   }
 
-  const byProvider = new Map([...seen].map(([provider, { accounts, regions }]) => [provider, { account: sole(accounts), region: sole(regions) }]));
+  const byProvider = new Map(
+    [...seen].map(([provider, { accounts, regions }]) => [
+      provider,
+      { account: sole(accounts), region: sole(regions) },
+    ]),
+  );
   for (const [resource, provider] of resources) {
     resource.account ??= byProvider.get(provider)?.account;
     if (!resource.type.startsWith("aws_iam_")) resource.region ??= byProvider.get(provider)?.region;

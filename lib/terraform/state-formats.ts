@@ -38,14 +38,23 @@ function* version4Instances(document: Attributes): Generator<RawInstance> {
 
 function* legacyInstances(document: Attributes): Generator<RawInstance> {
   for (const module of records(document.modules, "modules")) {
-    const prefix = textsOf(module.path).slice(1).map((name) => `module.${name}.`).join("");
+    const prefix = textsOf(module.path)
+      .slice(1)
+      .map((name) => `module.${name}.`)
+      .join("");
     for (const [key, entry] of Object.entries(recordOf(module.resources))) {
       const resource = attributesOf(entry, key);
       const address = prefix + key.replace(/^((?:data\.)?[^.]+\.[^.]+)\.(\d+)$/, "$1[$2]");
       const objects: [Json | undefined, Partial<RawInstance>][] = [
         [resource.primary, { tainted: dig(resource.primary, "tainted") === true }],
-        ...listOf(resource.tainted).map((object): [Json, Partial<RawInstance>] => [object, resource.primary ? { deposed: "tainted" } : { tainted: true }]),
-        ...listOf(resource.deposed).map((object, at): [Json, Partial<RawInstance>] => [object, { deposed: String(at) }]),
+        ...listOf(resource.tainted).map((object): [Json, Partial<RawInstance>] => [
+          object,
+          resource.primary ? { deposed: "tainted" } : { tainted: true },
+        ]),
+        ...listOf(resource.deposed).map((object, at): [Json, Partial<RawInstance>] => [
+          object,
+          { deposed: String(at) },
+        ]),
       ];
       for (const [object, status] of objects) {
         if (!isRecord(object) || !textOf(object.id)) continue;
@@ -86,7 +95,9 @@ const outputValue = (output: Json | undefined): Json | undefined => (isRecord(ou
 
 export function readStateFile(name: string, document: Attributes, schemas: Schemas): State {
   const legacy = document.version !== 4;
-  const root = legacy ? records(document.modules, "modules").find((module) => listOf(module.path).length <= 1) : document;
+  const root = legacy
+    ? records(document.modules, "modules").find((module) => listOf(module.path).length <= 1)
+    : document;
   const header = {
     name,
     format: `state v${document.version}`,
@@ -98,7 +109,16 @@ export function readStateFile(name: string, document: Attributes, schemas: Schem
   return buildState(header, legacy ? legacyInstances(document) : version4Instances(document), schemas);
 }
 
-export function readShownState(name: string, document: Attributes, schemas: Schemas, instances = shownInstances(recordOf(dig(document, "values", "root_module")))): State {
+export function readShownState(
+  name: string,
+  document: Attributes,
+  schemas: Schemas,
+  instances = shownInstances(recordOf(dig(document, "values", "root_module"))),
+): State {
   const outputs = outputsOf(recordOf(dig(document, "values", "outputs")), outputValue);
-  return buildState({ name, format: "show -json", terraformVersion: textOf(document.terraform_version), outputs }, instances, schemas);
+  return buildState(
+    { name, format: "show -json", terraformVersion: textOf(document.terraform_version), outputs },
+    instances,
+    schemas,
+  );
 }

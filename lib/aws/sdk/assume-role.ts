@@ -4,7 +4,11 @@ import type { ClientConfig } from "../access";
 
 const RENEW_EARLY_MS = 5 * 60_000;
 
-export function assumedRole(roleArn: string, externalId: string | undefined, caller: ClientConfig): AwsCredentialIdentityProvider {
+export function assumedRole(
+  roleArn: string,
+  externalId: string | undefined,
+  caller: ClientConfig,
+): AwsCredentialIdentityProvider {
   const assume = fromTemporaryCredentials({
     params: { RoleArn: roleArn, RoleSessionName: "fleetdiff", ExternalId: externalId },
     masterCredentials: caller.credentials,

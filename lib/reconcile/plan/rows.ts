@@ -9,7 +9,11 @@ const baselineOf = (row: Row): "aws" | "before" => (row.cells.aws?.known ? "aws"
 
 /** In a member that the plan adds or files elsewhere, every value is the plan's doing. */
 const isRewritten = (row: Row): boolean =>
-  lineageOf(row).some((step) => differs(step, "before", "after") || (step.member !== undefined && step.cells.before?.source !== step.cells.after?.source && step.field.holdsDisks));
+  lineageOf(row).some(
+    (step) =>
+      differs(step, "before", "after") ||
+      (step.member !== undefined && step.cells.before?.source !== step.cells.after?.source && step.field.holdsDisks),
+  );
 
 /** Where applying this field would leave AWS otherwise than it is. */
 export function realRows(row: Row, around: Surroundings): Row[] {
@@ -17,15 +21,29 @@ export function realRows(row: Row, around: Surroundings): Row[] {
   const changed = different.filter(isRewritten);
   // Tags are written one by one. Anything else is sent whole, and so undoes what has drifted since the plan.
   if (changed.length > 0 || row.field.holdsTags) return changed;
-  return different.filter((each) => (each.member === undefined || each.cells.after?.value !== undefined) && !lineageOf(each).some((step) => isReadingQuirk(step, "after", around)));
+  return different.filter(
+    (each) =>
+      (each.member === undefined || each.cells.after?.value !== undefined) &&
+      !lineageOf(each).some((step) => isReadingQuirk(step, "after", around)),
+  );
 }
 
 function isChange(row: Row, change: Halves): boolean {
   const { field, cells } = row;
   const top = topFieldOf(row);
   if (!field.computed) return true;
-  if (field.derived || top.derived || isEmpty(cells.before?.raw) || lineageOf(row).some((step) => step.field.holdsDisks)) return false;
-  return change.action === "update" || change.forcedBy.includes(pathOf(row, "after")) || (!row.parent && (change.references[top.name]?.length ?? 0) > 0 && top.name !== "name");
+  if (
+    field.derived ||
+    top.derived ||
+    isEmpty(cells.before?.raw) ||
+    lineageOf(row).some((step) => step.field.holdsDisks)
+  )
+    return false;
+  return (
+    change.action === "update" ||
+    change.forcedBy.includes(pathOf(row, "after")) ||
+    (!row.parent && (change.references[top.name]?.length ?? 0) > 0 && top.name !== "name")
+  );
 }
 
 /** Values known only after apply that stand for a change, and are not just the provider filling in. */

@@ -19,16 +19,44 @@ export function diagnosis({ context, subject, aws }: Examined): Draft[] {
   const drafts: Draft[] = [];
   const suspended = textsOf(aws.suspended_processes);
   if (suspended.includes("Launch")) {
-    const snippet = `suspended_processes = [${suspended.filter((name) => name !== "Launch").sort().map(quoted).join(", ")}]`;
-    drafts.push({ rule: "launch-suspended", holder: subject, attribute: "suspended_processes", values: { aws: suspended.join(", ") }, summary: `${titleOf(subject)} has its Launch process suspended, so it starts no instance.`, fix: "Resume the Launch process.", snippet });
+    const snippet = `suspended_processes = [${suspended
+      .filter((name) => name !== "Launch")
+      .sort()
+      .map(quoted)
+      .join(", ")}]`;
+    drafts.push({
+      rule: "launch-suspended",
+      holder: subject,
+      attribute: "suspended_processes",
+      values: { aws: suspended.join(", ") },
+      summary: `${titleOf(subject)} has its Launch process suspended, so it starts no instance.`,
+      fix: "Resume the Launch process.",
+      snippet,
+    });
   }
   if (Number(aws.desired_capacity) >= Number(aws.max_size))
-    drafts.push({ rule: "capacity-at-maximum", holder: subject, attribute: "max_size", values: { aws: String(aws.max_size) }, summary: `${titleOf(subject)} is at its maximum size of ${aws.max_size}, so it cannot scale out.`, fix: "Raise max_size." });
+    drafts.push({
+      rule: "capacity-at-maximum",
+      holder: subject,
+      attribute: "max_size",
+      values: { aws: String(aws.max_size) },
+      summary: `${titleOf(subject)} is at its maximum size of ${aws.max_size}, so it cannot scale out.`,
+      fix: "Raise max_size.",
+    });
   const subnets = textsOf(aws.vpc_zone_identifier);
-  const full = subnets.filter((id) => itemOf(context.world.find("subnets", subject.region, id))?.AvailableIpAddressCount === 0).sort();
+  const full = subnets
+    .filter((id) => itemOf(context.world.find("subnets", subject.region, id))?.AvailableIpAddressCount === 0)
+    .sort();
   if (full.length > 0) {
     const rule = full.length === subnets.length ? "subnets-exhausted" : "subnet-exhausted";
-    drafts.push({ rule, holder: subject, attribute: "vpc_zone_identifier", values: { aws: full.join(", ") }, summary: `${listed(full)} of ${subject.name} ${full.length === 1 ? "has" : "have"} no free address.`, fix: "Add a subnet, or free addresses." });
+    drafts.push({
+      rule,
+      holder: subject,
+      attribute: "vpc_zone_identifier",
+      values: { aws: full.join(", ") },
+      summary: `${listed(full)} of ${subject.name} ${full.length === 1 ? "has" : "have"} no free address.`,
+      fix: "Add a subnet, or free addresses.",
+    });
   }
   return drafts;
 }

@@ -13,7 +13,9 @@ function missing({ context, subject }: Examined): Draft {
   return {
     rule: "resource-missing",
     holder: subject,
-    summary: ended ? `${titleOf(subject)} is in the state, but ${ended}.` : `${titleOf(subject)} is in the state, and gone from AWS.`,
+    summary: ended
+      ? `${titleOf(subject)} is in the state, but ${ended}.`
+      : `${titleOf(subject)} is in the state, and gone from AWS.`,
     evidence: [ended ? "AWS goes on listing it for a while." : `A whole listing (${action}) does not have it.`],
     values: { state: subject.awsId },
     fix: "Run terraform apply to create it again. If it was removed on purpose, delete it from the configuration and from the state.",
@@ -26,16 +28,38 @@ function missing({ context, subject }: Examined): Draft {
 function oddities({ context, subject }: Examined): Draft[] {
   const { stored, live, workspace } = subject;
   if (!stored || !live) return [];
-  if (stored.deposed) return [{ rule: "deposed-left-over", holder: subject, summary: `${titleOf(subject)} is the old half of a replacement that did not finish.`, fix: "The next terraform apply deletes it." }];
+  if (stored.deposed)
+    return [
+      {
+        rule: "deposed-left-over",
+        holder: subject,
+        summary: `${titleOf(subject)} is the old half of a replacement that did not finish.`,
+        fix: "The next terraform apply deletes it.",
+      },
+    ];
   const drafts: Draft[] = [];
-  const others = (context.byKey.get(subject.key) ?? []).filter((other) => other !== subject && other.stored && !other.stored.deposed);
+  const others = (context.byKey.get(subject.key) ?? []).filter(
+    (other) => other !== subject && other.stored && !other.stored.deposed,
+  );
   if (others.length > 0) {
-    const claims = others.map((other) => (other.workspace === workspace ? other.address : `${other.address} in ${other.workspace?.state.name}`));
-    drafts.push({ rule: "claimed-twice", holder: subject, summary: `${titleOf(subject)} is also managed by ${listed(claims)}. Each apply can undo the other's.`, fix: "Keep it in one state, and take it out of the other with a removed block." });
+    const claims = others.map((other) =>
+      other.workspace === workspace ? other.address : `${other.address} in ${other.workspace?.state.name}`,
+    );
+    drafts.push({
+      rule: "claimed-twice",
+      holder: subject,
+      summary: `${titleOf(subject)} is also managed by ${listed(claims)}. Each apply can undo the other's.`,
+      fix: "Keep it in one state, and take it out of the other with a removed block.",
+    });
   }
   const [was, is] = [textOf(stored.attributes.unique_id), textOf(live.item.InstanceProfileId)];
   if (was && is && was !== is)
-    drafts.push({ rule: "profile-recreated", holder: subject, summary: `${titleOf(subject)} was deleted and made again. Instances launched before that have no credentials until they are replaced.`, values: { state: was, aws: is } });
+    drafts.push({
+      rule: "profile-recreated",
+      holder: subject,
+      summary: `${titleOf(subject)} was deleted and made again. Instances launched before that have no credentials until they are replaced.`,
+      values: { state: was, aws: is },
+    });
   return drafts;
 }
 
@@ -47,6 +71,14 @@ export function presence(examined: Examined): Draft[] {
   if (subject.stored?.deposed) return [];
   if (found.status === "unread") return [notRead(subject, found, titleOf(subject))];
   if (found.status === "out-of-reach")
-    return [{ rule: "out-of-reach", holder: subject, summary: `This ${nounOf(subject)} was not checked. ${found.reason}`, fix: "Check the state against the account and region that it belongs to.", cause: found.reason }];
+    return [
+      {
+        rule: "out-of-reach",
+        holder: subject,
+        summary: `This ${nounOf(subject)} was not checked. ${found.reason}`,
+        fix: "Check the state against the account and region that it belongs to.",
+        cause: found.reason,
+      },
+    ];
   return found.status === "gone" && subject.stored ? [missing(examined)] : [];
 }

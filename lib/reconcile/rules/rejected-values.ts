@@ -13,23 +13,54 @@ export interface Rejected {
 
 export const tooMuchUserData = (bytes: number | undefined): Fault => ({
   rule: "user-data-too-large",
-  problem: bytes ? `Its user data is ${plural(bytes, "byte")}, and AWS accepts 16,384 at most.` : "Its user data is over the 16,384 bytes that AWS accepts.",
+  problem: bytes
+    ? `Its user data is ${plural(bytes, "byte")}, and AWS accepts 16,384 at most.`
+    : "Its user data is over the 16,384 bytes that AWS accepts.",
   fix: "Compress it with base64gzip(), or keep the script in S3 and fetch it at boot.",
 });
 
 const TAKEN_BY: Record<string, RegExp> = { iops: /^(io1|io2|gp3)$/, throughput: /^gp3$/ };
 
 /** `strictVolumes` is for templates: for the other types the provider leaves such settings out, or AWS reports them back unasked. */
-export function rejectedValues(fields: readonly Field[], owner: Attributes, strictVolumes: boolean, path = "", key = "", found: Rejected[] = []): Rejected[] {
+export function rejectedValues(
+  fields: readonly Field[],
+  owner: Attributes,
+  strictVolumes: boolean,
+  path = "",
+  key = "",
+  found: Rejected[] = [],
+): Rejected[] {
   for (const field of fields) {
     const value = owner[field.name];
     if (!value) continue;
     if (field.fields) {
-      for (const [at, member] of blocksOf(value).entries()) rejectedValues(field.fields, member, strictVolumes, `${path}${field.name}.${at}.`, `${key}${field.name}${member.device_name ? `[${member.device_name}]` : ""}.`, found);
+      for (const [at, member] of blocksOf(value).entries())
+        rejectedValues(
+          field.fields,
+          member,
+          strictVolumes,
+          `${path}${field.name}.${at}.`,
+          `${key}${field.name}${member.device_name ? `[${member.device_name}]` : ""}.`,
+          found,
+        );
     } else if (isDigest(value) && (value.size ?? 0) > USER_DATA_LIMIT) {
-      found.push({ path: path + field.name, key: key + field.name, value: plural(value.size ?? 0, "byte"), fault: tooMuchUserData(value.size) });
-    } else if (strictVolumes && textOf(owner.volume_type) && Number(value) > 0 && TAKEN_BY[field.name]?.test(String(owner.volume_type)) === false) {
-      const fault: Fault = { rule: "volume-setting-rejected", problem: `A ${owner.volume_type} volume takes no ${field.name}, and EC2 rejects the ${value} set here at launch.`, fix: `Set ${field.name} = 0, or use a gp3 volume.` };
+      found.push({
+        path: path + field.name,
+        key: key + field.name,
+        value: plural(value.size ?? 0, "byte"),
+        fault: tooMuchUserData(value.size),
+      });
+    } else if (
+      strictVolumes &&
+      textOf(owner.volume_type) &&
+      Number(value) > 0 &&
+      TAKEN_BY[field.name]?.test(String(owner.volume_type)) === false
+    ) {
+      const fault: Fault = {
+        rule: "volume-setting-rejected",
+        problem: `A ${owner.volume_type} volume takes no ${field.name}, and EC2 rejects the ${value} set here at launch.`,
+        fix: `Set ${field.name} = 0, or use a gp3 volume.`,
+      };
       found.push({ path: path + field.name, key: key + field.name, value: String(value), fault });
     }
   }

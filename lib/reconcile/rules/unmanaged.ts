@@ -12,7 +12,8 @@ import type { Subject } from "../subject";
 // Teams often keep IAM elsewhere.
 const canBeUnmanaged = (type: string): boolean => type !== "aws_iam_instance_profile";
 
-export const isUnclaimed = (context: Context, subject: Subject): boolean => !subject.workspace && canBeUnmanaged(subject.type) && !ownerOf(context, subject);
+export const isUnclaimed = (context: Context, subject: Subject): boolean =>
+  !subject.workspace && canBeUnmanaged(subject.type) && !ownerOf(context, subject);
 
 export function unmanaged({ context, subject, aws }: Examined): Draft[] {
   if (context.scope !== "account" || context.group || !isUnclaimed(context, subject)) return [];
@@ -21,17 +22,30 @@ export function unmanaged({ context, subject, aws }: Examined): Draft[] {
   if (!launches(subject) && groups.status === "unread") return [notRead(subject, groups, `Who owns ${subject.name}`)];
   const users = usersOf(context, subject).map(({ user }) => user.name);
   const created = Date.parse(textOf(subject.live?.item.CreatedTime ?? subject.live?.item.CreateTime) ?? "");
-  return [{
-    rule: "resource-unmanaged",
-    holder: subject,
-    severity: launches(subject) || users.length > 0 ? "medium" : "low",
-    summary: `${titleOf(subject)} is in no Terraform state.`,
-    evidence: [...(created ? [`It was created on ${utcMinute(new Date(created))}.`] : []), ...(launches(subject) ? [] : [users.length > 0 ? `It is used by ${listed(users.sort())}.` : "No group or fleet uses it."])],
-    values: { aws: subject.awsId },
-    fix: "Import it into Terraform, or delete it if nothing needs it.",
-    snippet: importSnippet(subject.type, subject.name, subject.address, RESOURCE_TYPES[subject.type].fields, aws ?? {}),
-    affects: users,
-  }];
+  return [
+    {
+      rule: "resource-unmanaged",
+      holder: subject,
+      severity: launches(subject) || users.length > 0 ? "medium" : "low",
+      summary: `${titleOf(subject)} is in no Terraform state.`,
+      evidence: [
+        ...(created ? [`It was created on ${utcMinute(new Date(created))}.`] : []),
+        ...(launches(subject)
+          ? []
+          : [users.length > 0 ? `It is used by ${listed(users.sort())}.` : "No group or fleet uses it."]),
+      ],
+      values: { aws: subject.awsId },
+      fix: "Import it into Terraform, or delete it if nothing needs it.",
+      snippet: importSnippet(
+        subject.type,
+        subject.name,
+        subject.address,
+        RESOURCE_TYPES[subject.type].fields,
+        aws ?? {},
+      ),
+      affects: users,
+    },
+  ];
 }
 
 /** A listing that was not read hides what no state claims, so the account cannot be called whole. */
@@ -43,7 +57,9 @@ export function unlisted(context: Context): Draft[] {
       const listing = context.world.absence(kind, region);
       const { noun } = LISTINGS[kind];
       const holder = { type: "listing", key: `${region}/listing/${kind}`, address: noun, name: noun, region };
-      return listing.status === "unread" ? [notRead(holder, listing, `Whether ${region || "the region"} has unmanaged ${noun}`)] : [];
+      return listing.status === "unread"
+        ? [notRead(holder, listing, `Whether ${region || "the region"} has unmanaged ${noun}`)]
+        : [];
     }),
   );
 }

@@ -12,9 +12,12 @@ const FORCES = "# forces replacement";
 const HEREDOC = /<<[-~]EOT(?: #.*)?$/;
 const indentOf = (line: string): number => line.length - line.trimStart().length;
 
-export const cutShort = (): InputError => new InputError("The plan is cut short. Save all of it with terraform plan -no-color > plan.txt.");
+export const cutShort = (): InputError =>
+  new InputError("The plan is cut short. Save all of it with terraform plan -no-color > plan.txt.");
 const notUnderstood = (cursor: Cursor): InputError =>
-  new InputError(`Line ${cursor.at} is not plan text that fleetdiff understands. Use terraform show -json PLANFILE > plan.json instead.`);
+  new InputError(
+    `Line ${cursor.at} is not plan text that fleetdiff understands. Use terraform show -json PLANFILE > plan.json instead.`,
+  );
 
 /** If the line just read opens a multi-line string, skips to its end and gives what follows the terminator. */
 export function skipHeredoc(cursor: Cursor): string | undefined {
@@ -35,9 +38,23 @@ const WORDS: Record<string, Json> = { null: null, true: true, false: false };
 function takeScalar(text: string, cursor: Cursor): [Json | undefined, string] {
   const quoted = takeQuoted(text);
   if (quoted) return quoted;
-  const [word] = /^(?:\((?:known after apply|sensitive[^)]*|write-only attribute)\)|null|true|false|\[\]|\{\}|-?\d[\d.e+]*)/.exec(text) ?? [];
+  const [word] =
+    /^(?:\((?:known after apply|sensitive[^)]*|write-only attribute)\)|null|true|false|\[\]|\{\}|-?\d[\d.e+]*)/.exec(
+      text,
+    ) ?? [];
   if (word === undefined) throw notUnderstood(cursor);
-  const value = word === "(known after apply)" ? UNKNOWN : word.startsWith("(") ? undefined : word === "[]" ? [] : word === "{}" ? {} : word in WORDS ? WORDS[word] : Number(word);
+  const value =
+    word === "(known after apply)"
+      ? UNKNOWN
+      : word.startsWith("(")
+        ? undefined
+        : word === "[]"
+          ? []
+          : word === "{}"
+            ? {}
+            : word in WORDS
+              ? WORDS[word]
+              : Number(word);
   return [value, text.slice(word.length)];
 }
 
@@ -50,12 +67,18 @@ function scalarEdit(op: Edit["op"], text: string, cursor: Cursor): Edit {
 
 function valueEdit(op: Edit["op"], text: string, cursor: Cursor, depth: number): Edit {
   const opener = /^([[{]|jsonencode\()(?: +#.*)?$/.exec(text)?.[1];
-  if (opener === "[" || opener === "{") return readBody(cursor, op, opener === "[" ? "list" : "object", text.includes(FORCES), depth + 1);
+  if (opener === "[" || opener === "{")
+    return readBody(cursor, op, opener === "[" ? "list" : "object", text.includes(FORCES), depth + 1);
   const afterText = skipHeredoc(cursor);
   if (!opener && afterText === undefined && !text.startsWith("jsonencode(")) return scalarEdit(op, text, cursor);
   if (opener) readBody(cursor, op, "list", false, depth + 1);
   // A multi-line string cannot be put back together exactly, so it counts as hidden.
-  return { op, old: op === "+" ? null : undefined, planned: op === "=" ? undefined : op === "-" ? null : UNKNOWN, forces: `${text}${afterText}`.includes(FORCES) };
+  return {
+    op,
+    old: op === "+" ? null : undefined,
+    planned: op === "=" ? undefined : op === "-" ? null : UNKNOWN,
+    forces: `${text}${afterText}`.includes(FORCES),
+  };
 }
 
 function addBlock(parent: Edit, name: string, op: Edit["op"], rest: string, cursor: Cursor, depth: number): void {
@@ -66,7 +89,9 @@ function addBlock(parent: Edit, name: string, op: Edit["op"], rest: string, curs
     Object.assign(blocks, { becomesUnknown: true, forces });
     return;
   }
-  const member: Edit = rest.startsWith("{}") ? { op, attributes: new Map(), forces } : readBody(cursor, op, "object", forces, depth + 1);
+  const member: Edit = rest.startsWith("{}")
+    ? { op, attributes: new Map(), forces }
+    : readBody(cursor, op, "object", forces, depth + 1);
   if (member.becomesUnknown && op !== "=") blocks.becomesUnknown = true;
   blocks.members?.push(member);
   refuseMany(blocks.members?.length ?? 0, LIMITS.blockMembers, `${name} blocks in one resource`);
@@ -75,7 +100,8 @@ function addBlock(parent: Edit, name: string, op: Edit["op"], rest: string, curs
 /** Reads up to and including the bracket that closes a block, map or list. */
 export function readBody(cursor: Cursor, op: Edit["op"], shape: "object" | "list", forces = false, depth = 0): Edit {
   refuseDeep(depth);
-  const body: Edit = shape === "list" ? { op, forces, members: [], complete: true } : { op, forces, attributes: new Map() };
+  const body: Edit =
+    shape === "list" ? { op, forces, members: [], complete: true } : { op, forces, attributes: new Map() };
   while (cursor.at < cursor.lines.length) {
     const line = (cursor.lines[cursor.at++] ?? "").trim();
     const [marker = "", symbol] = /^([-+~!]) +/.exec(line) ?? [];

@@ -1,5 +1,5 @@
-import { endOfString } from "@/lib/model/text";
 import type { PlannedChange } from "@/lib/model/terraform";
+import { endOfString } from "@/lib/model/text";
 import type { Attributes, Json } from "@/lib/model/values";
 
 /** What plan text of any era shows for one value. It leaves things out, so it is laid over the state. */
@@ -20,7 +20,11 @@ export interface Edit {
   forces?: boolean;
 }
 
-export interface TextChange extends Pick<PlannedChange, "address" | "previousAddress" | "action" | "deposed" | "importing" | "destroysFirst" | "requested" | "references"> {
+export interface TextChange
+  extends Pick<
+    PlannedChange,
+    "address" | "previousAddress" | "action" | "deposed" | "importing" | "destroysFirst" | "requested" | "references"
+  > {
   /** A replacement that forgets the old object adds one and destroys none. */
   keepsOld?: boolean;
   edit: Edit;
@@ -34,8 +38,10 @@ const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", a: "\x07", 
 export function takeQuoted(text: string): [value: string, rest: string] | undefined {
   const end = endOfString(text, 0);
   if (text[0] !== '"' || end === text.length) return undefined;
-  const value = text.slice(1, end).replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/g, (_, code: string) =>
-    code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
-  );
+  const value = text
+    .slice(1, end)
+    .replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/g, (_, code: string) =>
+      code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+    );
   return [value, text.slice(end + 1)];
 }

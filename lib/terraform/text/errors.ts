@@ -2,8 +2,10 @@ import { unique } from "@/lib/model/collections";
 import { modulePrefixOf, type PlanError, withoutKeys } from "@/lib/model/terraform";
 import { modernAddress, referencesIn } from "./legacy";
 
-const START = /^(?:\* (?=\S+: |Resource ')|Error: |Error (?:running plan|applying plan|refreshing state)|Planning failed\.)/;
-const ADDRESS = /(?:module\.[\w-]+(?:\[[^\]]{1,200}\])?\.){0,20}(?:[\w-]+\.){0,20}?aws_\w+\.[\w-]+(?:\.\d+|\[[^\]]{1,200}\])?/.source;
+const START =
+  /^(?:\* (?=\S+: |Resource ')|Error: |Error (?:running plan|applying plan|refreshing state)|Planning failed\.)/;
+const ADDRESS =
+  /(?:module\.[\w-]+(?:\[[^\]]{1,200}\])?\.){0,20}(?:[\w-]+\.){0,20}?aws_\w+\.[\w-]+(?:\.\d+|\[[^\]]{1,200}\])?/.source;
 /** Enough for Terraform 0.6's dump of two diffs. */
 const LONGEST = 20_000;
 
@@ -12,7 +14,8 @@ function messagesOf(lines: string[]): string[] {
   for (const line of lines.map((raw) => raw.trim())) {
     const last = messages.at(-1);
     if (START.test(line)) messages.push(line.slice(0, LONGEST));
-    else if (last !== undefined && line && last.length < LONGEST) messages[messages.length - 1] = `${last} ${line.slice(0, LONGEST)}`;
+    else if (last !== undefined && line && last.length < LONGEST)
+      messages[messages.length - 1] = `${last} ${line.slice(0, LONGEST)}`;
   }
   return messages;
 }
@@ -26,9 +29,18 @@ function addressIn(message: string): string | undefined {
 }
 
 const REJECTED: [attribute: string, RegExp][] = [
-  ["launch_configuration", /launch configuration name not found - (?:A launch configuration with the name: |Launch configuration )?([\w.:+=@/-]+)?/i],
-  ["target_group_arns", /Provided Target Groups may not be valid|TargetGroupNotFound|target groups? .{0,300}not found/i],
-  ["iam_instance_profile", /Invalid IamInstanceProfile: ([\w+=,.@/:-]+)|Value \(([\w+=,.@/:-]+)\) for parameter iamInstanceProfile/i],
+  [
+    "launch_configuration",
+    /launch configuration name not found - (?:A launch configuration with the name: |Launch configuration )?([\w.:+=@/-]+)?/i,
+  ],
+  [
+    "target_group_arns",
+    /Provided Target Groups may not be valid|TargetGroupNotFound|target groups? .{0,300}not found/i,
+  ],
+  [
+    "iam_instance_profile",
+    /Invalid IamInstanceProfile: ([\w+=,.@/:-]+)|Value \(([\w+=,.@/:-]+)\) for parameter iamInstanceProfile/i,
+  ],
 ];
 
 function classify(message: string, address: string | undefined): PlanError {
@@ -38,20 +50,50 @@ function classify(message: string, address: string | undefined): PlanError {
   const notFound = /Resource '([\w.-]+)' not found for variable/.exec(message)?.[1];
   if (notFound) return { ...error, kind: "resource-not-found", names: prefix + notFound };
   if (/diffs didn't match during apply|Provider produced inconsistent final plan/.test(message))
-    return { ...error, kind: "diffs-did-not-match", attribute: /(?:attribute mismatch: |invalid new value for \.)([a-z_]+)/.exec(message)?.[1], references: referencesIn(message, withoutKeys(prefix)) };
-  if (/expected length of user_data\w* to be in the range \(\d+ - 16384\), got (?!$| ?\*)|"user_data" cannot be longer than|User data is limited to 16384|'userData' failed to satisfy/i.test(message))
+    return {
+      ...error,
+      kind: "diffs-did-not-match",
+      attribute: /(?:attribute mismatch: |invalid new value for \.)([a-z_]+)/.exec(message)?.[1],
+      references: referencesIn(message, withoutKeys(prefix)),
+    };
+  if (
+    /expected length of user_data\w* to be in the range \(\d+ - 16384\), got (?!$| ?\*)|"user_data" cannot be longer than|User data is limited to 16384|'userData' failed to satisfy/i.test(
+      message,
+    )
+  )
     return { ...error, kind: "user-data-too-long", attribute: "user_data" };
 
-  const oldOutput = /Resource '((?:data\.)?terraform_remote_state\.[\w-]+)' does not have attribute '([\w.-]+)'/.exec(message);
+  const oldOutput = /Resource '((?:data\.)?terraform_remote_state\.[\w-]+)' does not have attribute '([\w.-]+)'/.exec(
+    message,
+  );
   const attributeName = /does not have an attribute named "([\w-]+)"/.exec(message)?.[1];
-  const newOutput = attributeName && new RegExp(`data\\.terraform_remote_state\\.[\\w-]+\\.outputs\\.${attributeName}\\b`).exec(message)?.[0];
+  const newOutput =
+    attributeName &&
+    new RegExp(`data\\.terraform_remote_state\\.[\\w-]+\\.outputs\\.${attributeName}\\b`).exec(message)?.[0];
   const output = oldOutput ? `${oldOutput[1]}.${oldOutput[2]}` : newOutput;
-  if (output) return { ...error, kind: "output-missing", attribute: / \d+: +([a-z_]+) += /.exec(message)?.[1], references: [withoutKeys(prefix) + output] };
+  if (output)
+    return {
+      ...error,
+      kind: "output-missing",
+      attribute: / \d+: +([a-z_]+) += /.exec(message)?.[1],
+      references: [withoutKeys(prefix) + output],
+    };
 
   for (const [attribute, pattern] of REJECTED) {
     const match = pattern.exec(message);
-    const quoted = attribute === "target_group_arns" ? (message.match(/arn:[\w-]+:elasticloadbalancing:[\w:-]+:targetgroup\/[\w/-]+/g) ?? []) : [match?.[1] ?? match?.[2]];
-    if (match) return { ...error, kind: "reference-rejected", attribute, values: unique(quoted).filter((value) => value !== "null").map((value) => value.replace(/[.,]$/, "")) };
+    const quoted =
+      attribute === "target_group_arns"
+        ? (message.match(/arn:[\w-]+:elasticloadbalancing:[\w:-]+:targetgroup\/[\w/-]+/g) ?? [])
+        : [match?.[1] ?? match?.[2]];
+    if (match)
+      return {
+        ...error,
+        kind: "reference-rejected",
+        attribute,
+        values: unique(quoted)
+          .filter((value) => value !== "null")
+          .map((value) => value.replace(/[.,]$/, "")),
+      };
   }
   return error;
 }
@@ -62,7 +104,10 @@ export function readErrors(lines: string[]): PlanError[] {
   let outer: string | undefined;
   for (const message of messagesOf(lines)) {
     const written = addressIn(message);
-    const address = written && outer?.endsWith(`.${written}`) ? outer : (written ?? (message.startsWith("* Resource") ? outer : undefined));
+    const address =
+      written && outer?.endsWith(`.${written}`)
+        ? outer
+        : (written ?? (message.startsWith("* Resource") ? outer : undefined));
     outer = address;
     errors.push(classify(message, address));
   }

@@ -7,7 +7,13 @@ import { type Edit, type TextChange, takeQuoted } from "./edits";
 
 // Markdown turns a leading + into a bullet, and Atlantis turns ~ into !.
 const HEADER = /^(-\/\+|\+\/-|<=|[-+~!*•]) +([a-z][\w-]*(?:\.[\w-]+)+(?:\[\d+\])?)((?: \([a-z #\d]+\))*)$/;
-const ACTIONS: Record<string, PlanAction> = { "-": "delete", "~": "update", "!": "update", "-/+": "replace", "+/-": "replace" };
+const ACTIONS: Record<string, PlanAction> = {
+  "-": "delete",
+  "~": "update",
+  "!": "update",
+  "-/+": "replace",
+  "+/-": "replace",
+};
 
 export const isLegacyHeader = (line: string): boolean => HEADER.test(line.trim());
 
@@ -23,7 +29,9 @@ export function modernAddress(written: string): string {
 /** The addresses, with what is read from them, in the `${…}` parts of a text. */
 export function referencesIn(text: string, modulePrefix: string): string[] {
   if (!text.includes("${")) return [];
-  const direct = text.replace(/lookup\((\S{1,300}?), ?\\*"([\w-]+)\\*"\)/g, "$1.$2").matchAll(/(?<![\w.-])(?:data\.)?(?:aws_|terraform_remote_state|template_)[\w-]*(?:\.[\w*-]+)+/g);
+  const direct = text
+    .replace(/lookup\((\S{1,300}?), ?\\*"([\w-]+)\\*"\)/g, "$1.$2")
+    .matchAll(/(?<![\w.-])(?:data\.)?(?:aws_|terraform_remote_state|template_)[\w-]*(?:\.[\w*-]+)+/g);
   return unique([...direct].map(([reference]) => modulePrefix + reference));
 }
 
@@ -44,13 +52,20 @@ function readLine(line: string): [path: string, Line] | undefined {
   const colon = /:(?: +(?=["<]|=>|\(forces)|$)/.exec(line);
   if (!colon || !/^[a-z_][a-z\d_]*[.:]/.test(line)) return undefined;
   const values = line.slice(colon.index + colon[0].length);
-  if (values.startsWith('"') && !takeQuoted(values)) throw new InputError("The plan is cut short, or its long lines were wrapped. Save it again with terraform plan -no-color > plan.txt.");
+  if (values.startsWith('"') && !takeQuoted(values))
+    throw new InputError(
+      "The plan is cut short, or its long lines were wrapped. Save it again with terraform plan -no-color > plan.txt.",
+    );
   const [first, rest] = takeValue(values);
   const [second, suffix] = rest.startsWith("=>") ? takeValue(rest.slice(2).trimStart()) : [first, rest];
-  return [line.slice(0, colon.index), { old: rest.startsWith("=>") ? first : "", planned: second, forces: suffix.includes("(forces new resource)") }];
+  return [
+    line.slice(0, colon.index),
+    { old: rest.startsWith("=>") ? first : "", planned: second, forces: suffix.includes("(forces new resource)") },
+  ];
 }
 
-const linesUnder = (node: FlatNode<Line>): Line[] => (node.shape === "leaf" ? (node.value ? [node.value] : []) : [...node.children.values()].flatMap(linesUnder));
+const linesUnder = (node: FlatNode<Line>): Line[] =>
+  node.shape === "leaf" ? (node.value ? [node.value] : []) : [...node.children.values()].flatMap(linesUnder);
 
 /** A changed member of a set is printed as two: the old hash emptied, and a new one filled from nothing. */
 function memberOp(member: FlatNode<Line>): Edit["op"] {
@@ -64,8 +79,14 @@ function editOf(node: FlatNode<Line>): Edit {
   const { value } = node;
   const unknown = value !== undefined && (value.planned === undefined || value.planned.includes("${"));
   if (node.shape === "leaf") {
-    const typed = (text: string | undefined): Json | undefined => (text === undefined ? undefined : typedScalar(text, node.schema));
-    return { op: "~", old: typed(value?.old), planned: unknown ? UNKNOWN : typed(value?.planned), forces: value?.forces };
+    const typed = (text: string | undefined): Json | undefined =>
+      text === undefined ? undefined : typedScalar(text, node.schema);
+    return {
+      op: "~",
+      old: typed(value?.old),
+      planned: unknown ? UNKNOWN : typed(value?.planned),
+      forces: value?.forces,
+    };
   }
   const collection = { op: "~" as const, becomesUnknown: unknown, forces: value?.forces };
   if (node.shape === "object") {
@@ -76,9 +97,16 @@ function editOf(node: FlatNode<Line>): Edit {
     });
     return { ...collection, attributes: new Map(entries) };
   }
-  const members = [...node.children].map(([key, child]): Edit => (isPosition(key) ? { ...editOf(child), index: Number(key) } : { ...editOf(child), op: memberOp(child) }));
+  const members = [...node.children].map(
+    ([key, child]): Edit =>
+      isPosition(key) ? { ...editOf(child), index: Number(key) } : { ...editOf(child), op: memberOp(child) },
+  );
   const positional = members.every((member) => member.index !== undefined);
-  return { ...collection, members, lengths: value && !unknown && positional ? { old: Number(value.old), planned: Number(value.planned) } : undefined };
+  return {
+    ...collection,
+    members,
+    lengths: value && !unknown && positional ? { old: Number(value.old), planned: Number(value.planned) } : undefined,
+  };
 }
 
 /** The plan text of Terraform 0.11 and older. */
@@ -88,30 +116,35 @@ export function readLegacyChanges(lines: string[], schemas: Schemas): TextChange
   for (const line of lines.map((raw) => raw.trim())) {
     const header = HEADER.exec(line);
     if (header) blocks.push({ header, entries: [] });
-    if (/^\d+ resource\(s\)$/.test(line)) throw new InputError("The plan folds its modules away. Run terraform plan -module-depth=-1.");
+    if (/^\d+ resource\(s\)$/.test(line))
+      throw new InputError("The plan folds its modules away. Run terraform plan -module-depth=-1.");
     open = Boolean(header) || (open && !/^(Plan:|Error|-{10})/.test(line));
     const entry = open && !header ? readLine(line) : undefined;
     if (entry) blocks.at(-1)?.entries.push(entry);
   }
 
-  return blocks.filter(({ header }) => header[1] !== "<=" && /_\w+\./.test(header[2] ?? "") && !/(^|\.)data\.\w+_/.test(header[2] ?? "")).map(({ header: [, symbol = "", written = "", notes = ""], entries }) => {
-    const address = modernAddress(written);
-    const references: Record<string, string[]> = {};
-    for (const [path, { planned }] of entries) {
-      const attribute = path.split(".")[0] ?? "";
-      const found = referencesIn(planned ?? "", modulePrefixOf(address));
-      if (found.length > 0) references[attribute] = unique([...(references[attribute] ?? []), ...found]);
-    }
-    return {
-      address,
-      action: ACTIONS[symbol] ?? "create",
-      deposed: notes.includes("deposed") && symbol === "-" ? "0" : undefined,
-      requested: notes.includes("tainted") || undefined,
-      // These versions print -/+ for create_before_destroy too.
-      destroysFirst: undefined,
-      references,
-      edit: editOf(nestObject(entries, schemas.get(typeOfAddress(address))?.fields ?? [])),
-      flat: Object.fromEntries(entries.map(([path, { planned }]) => [path, planned ?? ""])),
-    };
-  });
+  return blocks
+    .filter(
+      ({ header }) => header[1] !== "<=" && /_\w+\./.test(header[2] ?? "") && !/(^|\.)data\.\w+_/.test(header[2] ?? ""),
+    )
+    .map(({ header: [, symbol = "", written = "", notes = ""], entries }) => {
+      const address = modernAddress(written);
+      const references: Record<string, string[]> = {};
+      for (const [path, { planned }] of entries) {
+        const attribute = path.split(".")[0] ?? "";
+        const found = referencesIn(planned ?? "", modulePrefixOf(address));
+        if (found.length > 0) references[attribute] = unique([...(references[attribute] ?? []), ...found]);
+      }
+      return {
+        address,
+        action: ACTIONS[symbol] ?? "create",
+        deposed: notes.includes("deposed") && symbol === "-" ? "0" : undefined,
+        requested: notes.includes("tainted") || undefined,
+        // These versions print -/+ for create_before_destroy too.
+        destroysFirst: undefined,
+        references,
+        edit: editOf(nestObject(entries, schemas.get(typeOfAddress(address))?.fields ?? [])),
+        flat: Object.fromEntries(entries.map(([path, { planned }]) => [path, planned ?? ""])),
+      };
+    });
 }

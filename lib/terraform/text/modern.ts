@@ -2,7 +2,8 @@ import { type PlanAction, type Schemas, typeOfAddress } from "@/lib/model/terraf
 import { type Cursor, cutShort, readBody, skipHeredoc } from "./body";
 import type { TextChange } from "./edits";
 
-const HEADER = /^# ((?:[\w.-]|\[(?:\d+|"(?:[^"\\]|\\.)*")\]){3,2000})(?: \(deposed object (\w+)\))? ((?:will|must|is|has) .*)$/;
+const HEADER =
+  /^# ((?:[\w.-]|\[(?:\d+|"(?:[^"\\]|\\.)*")\]){3,2000})(?: \(deposed object (\w+)\))? ((?:will|must|is|has) .*)$/;
 const OPENING = /^(\S{1,3} +)?(?:resource|data) "[^"]+" "[^"]+" \{/;
 
 const ACTIONS: [RegExp, PlanAction][] = [
@@ -30,7 +31,8 @@ export function readModernChanges(lines: string[], schemas: Schemas): TextChange
     }
     let notes = "";
     let opening = next();
-    for (; cursor.at <= lines.length && (opening === "" || opening.startsWith("#")); opening = next()) notes += `${opening}\n`;
+    for (; cursor.at <= lines.length && (opening === "" || opening.startsWith("#")); opening = next())
+      notes += `${opening}\n`;
     if (!OPENING.test(opening)) throw cutShort();
 
     const movedTo = /^has moved to (.+)$/.exec(phrase)?.[1];

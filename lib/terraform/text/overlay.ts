@@ -1,6 +1,16 @@
 import { LIMITS, refuseMany } from "@/lib/model/limits";
 import type { AttributeSchema } from "@/lib/model/terraform";
-import { type Attributes, dig, isDigest, isEmpty, isUnknown, type Json, listOf, recordOf, UNKNOWN } from "@/lib/model/values";
+import {
+  type Attributes,
+  dig,
+  isDigest,
+  isEmpty,
+  isUnknown,
+  type Json,
+  listOf,
+  recordOf,
+  UNKNOWN,
+} from "@/lib/model/values";
 import type { Edit } from "./edits";
 
 type Schema = Partial<AttributeSchema> | undefined;
@@ -9,20 +19,36 @@ interface Halves {
   after: Json | undefined;
 }
 
-const fieldOf = (schema: Schema, name: string): Schema => schema?.fields?.find((field) => field.name === name) ?? (schema?.type === "maps" && name === "key" ? { identifies: true } : undefined);
+const fieldOf = (schema: Schema, name: string): Schema =>
+  schema?.fields?.find((field) => field.name === name) ??
+  (schema?.type === "maps" && name === "key" ? { identifies: true } : undefined);
 
 /** How well the values that an edit shows on one half fit a stored value. Disagreeing on an identity rules it out. */
-function fit(edit: Edit, stored: Json | undefined, schema: Schema, half: "old" | "planned"): { agree: number; disagree: number } {
+function fit(
+  edit: Edit,
+  stored: Json | undefined,
+  schema: Schema,
+  half: "old" | "planned",
+): { agree: number; disagree: number } {
   const parts = edit.attributes
     ? [...edit.attributes].map(([name, inner]) => fit(inner, dig(stored, name), fieldOf(schema, name), half))
-    : edit.members?.filter((member) => member.op !== (half === "old" ? "+" : "-")).map((member) => {
-        const fits = listOf(stored).map((item) => fit(member, item, schema, half));
-        return fits.sort((a, b) => a.disagree - b.disagree || b.agree - a.agree)[0] ?? { agree: 0, disagree: 1 };
-      });
-  if (parts) return parts.reduce((sum, part) => ({ agree: sum.agree + part.agree, disagree: sum.disagree + part.disagree }), { agree: 0, disagree: 0 });
+    : edit.members
+        ?.filter((member) => member.op !== (half === "old" ? "+" : "-"))
+        .map((member) => {
+          const fits = listOf(stored).map((item) => fit(member, item, schema, half));
+          return fits.sort((a, b) => a.disagree - b.disagree || b.agree - a.agree)[0] ?? { agree: 0, disagree: 1 };
+        });
+  if (parts)
+    return parts.reduce((sum, part) => ({ agree: sum.agree + part.agree, disagree: sum.disagree + part.disagree }), {
+      agree: 0,
+      disagree: 0,
+    });
   const shown = edit[half];
-  if (shown === undefined || isUnknown(shown) || isDigest(stored) || (isEmpty(shown) && isEmpty(stored))) return { agree: 0, disagree: 0 };
-  return String(shown) === String(stored) ? { agree: 1, disagree: 0 } : { agree: 0, disagree: schema?.identifies ? 1000 : 1 };
+  if (shown === undefined || isUnknown(shown) || isDigest(stored) || (isEmpty(shown) && isEmpty(stored)))
+    return { agree: 0, disagree: 0 };
+  return String(shown) === String(stored)
+    ? { agree: 1, disagree: 0 }
+    : { agree: 0, disagree: schema?.identifies ? 1000 : 1 };
 }
 
 interface Entry extends Halves {
@@ -31,10 +57,12 @@ interface Entry extends Halves {
 }
 
 function bestEntry(edit: Edit, entries: Entry[], schema: Schema): Entry | undefined {
-  const scored = entries.filter((entry) => !entry.taken).map((entry) => {
-    const { agree, disagree } = fit(edit, entry.stored, schema, "old");
-    return { entry, score: agree - disagree };
-  });
+  const scored = entries
+    .filter((entry) => !entry.taken)
+    .map((entry) => {
+      const { agree, disagree } = fit(edit, entry.stored, schema, "old");
+      return { entry, score: agree - disagree };
+    });
   const [best] = scored.sort((a, b) => b.score - a.score);
   // A state that is behind can differ in any value, but a block that is edited in place must be one of its blocks.
   const lenient = schema?.nesting === "single" || (edit.op === "~" && edit.attributes);
@@ -52,12 +80,16 @@ function overlayPositions(edit: Edit, stored: Json[], schema: Schema): Halves {
     const member = shown.get(at);
     return member ? overlay(member, base, schema) : { before: base, after: base };
   });
-  return { before: halves.slice(0, old).map((half) => half.before ?? null), after: halves.slice(0, planned).map((half) => half.after ?? null) };
+  return {
+    before: halves.slice(0, old).map((half) => half.before ?? null),
+    after: halves.slice(0, planned).map((half) => half.after ?? null),
+  };
 }
 
 function overlayMembers(edit: Edit, stored: Json[], schema: Schema): Halves {
   const members = edit.members ?? [];
-  if (edit.lengths || members.some((member) => member.index !== undefined)) return overlayPositions(edit, stored, schema);
+  if (edit.lengths || members.some((member) => member.index !== undefined))
+    return overlayPositions(edit, stored, schema);
   const entries: Entry[] = stored.map((item) => ({ stored: item, before: item, after: item }));
   const placed = new Map<Edit, Entry>();
   for (const member of members.filter(({ op }) => op !== "+")) {
@@ -71,7 +103,10 @@ function overlayMembers(edit: Edit, stored: Json[], schema: Schema): Halves {
   }
   const shown = members.map((member): Entry => placed.get(member) ?? overlay(member, undefined, schema));
   const all = edit.complete ? shown : [...entries, ...shown.filter((entry) => !entry.taken)];
-  return { before: all.flatMap(({ before }) => (before === undefined || before === null ? [] : [before])), after: all.flatMap(({ after }) => (after === undefined || after === null ? [] : [after])) };
+  return {
+    before: all.flatMap(({ before }) => (before === undefined || before === null ? [] : [before])),
+    after: all.flatMap(({ after }) => (after === undefined || after === null ? [] : [after])),
+  };
 }
 
 function coincides(member: Edit, stored: Json | undefined, schema: Schema): boolean {
@@ -84,7 +119,10 @@ function overlayAttributes(edit: Edit, stored: Attributes, schema: Schema): Halv
   const [before, after] = [new Map(Object.entries(stored)), new Map(Object.entries(stored))];
   for (const [name, inner] of edit.attributes ?? []) {
     const halves = overlay(inner, stored[name], fieldOf(schema, name));
-    for (const [target, value] of [[before, halves.before], [after, halves.after]] as const) {
+    for (const [target, value] of [
+      [before, halves.before],
+      [after, halves.after],
+    ] as const) {
       if (value === undefined || value === null) target.delete(name);
       else target.set(name, value);
     }
@@ -99,13 +137,21 @@ export function overlay(edit: Edit, stored: Json | undefined, schema: Schema): H
     ? overlayAttributes(edit, recordOf(base), schema)
     : edit.members
       ? overlayMembers(edit, listOf(base), schema)
-      : { before: edit.old === undefined ? stored : edit.old, after: edit.planned === undefined ? stored : edit.planned };
-  return { before: edit.op === "+" ? undefined : halves.before, after: edit.op === "-" ? undefined : edit.becomesUnknown ? UNKNOWN : halves.after };
+      : {
+          before: edit.old === undefined ? stored : edit.old,
+          after: edit.planned === undefined ? stored : edit.planned,
+        };
+  return {
+    before: edit.op === "+" ? undefined : halves.before,
+    after: edit.op === "-" ? undefined : edit.becomesUnknown ? UNKNOWN : halves.after,
+  };
 }
 
 /** Paths stop at a collection, since positions in it are hidden. */
 export function forcedPaths(edit: Edit, path = ""): string[] {
-  const inner = [...(edit.attributes ?? [])].flatMap(([name, attribute]) => forcedPaths(attribute, path ? `${path}.${name}` : name));
+  const inner = [...(edit.attributes ?? [])].flatMap(([name, attribute]) =>
+    forcedPaths(attribute, path ? `${path}.${name}` : name),
+  );
   const inMembers = edit.members?.some((member) => forcedPaths(member, path).length > 0);
   return edit.forces || inMembers ? [path] : inner;
 }

@@ -1,5 +1,15 @@
 import { InputError } from "@/lib/model/errors";
-import { isJudged, joinKey, type Plan, type PlannedChange, type Schemas, type State, type StateResource, type TypeSchema, typeOfAddress } from "@/lib/model/terraform";
+import {
+  isJudged,
+  joinKey,
+  type Plan,
+  type PlannedChange,
+  type Schemas,
+  type State,
+  type StateResource,
+  type TypeSchema,
+  typeOfAddress,
+} from "@/lib/model/terraform";
 import { recordOf } from "@/lib/model/values";
 import { placeOf } from "../place";
 import { flatRemoteState } from "../remote-state";
@@ -14,18 +24,23 @@ import { forcedPaths, overlay } from "./overlay";
 
 const SUMMARY = /^\**Plan:\** (?:\d+ to import, )?(\d+) to add, (\d+) to change, (\d+) to destroy/;
 const isClean = (line: string): boolean => /^\s*No changes\./.test(line);
-const isQuiet = (line: string): boolean => isClean(line) || /^\s*(Changes to Outputs:|This is a refresh-only plan)/.test(line);
+const isQuiet = (line: string): boolean =>
+  isClean(line) || /^\s*(Changes to Outputs:|This is a refresh-only plan)/.test(line);
 
 export const isPlanText = (lines: string[]): boolean =>
-  lines.some((line) => isModernHeader(line) || isQuiet(line) || SUMMARY.test(line.trim())) || lines.some(isLegacyHeader) || readErrors(lines).length > 0;
+  lines.some((line) => isModernHeader(line) || isQuiet(line) || SUMMARY.test(line.trim())) ||
+  lines.some(isLegacyHeader) ||
+  readErrors(lines).length > 0;
 
 /** A log often prints one plan twice: once from `plan`, and again from `show` or `apply`. */
 function withoutRepeats(changes: TextChange[]): TextChange[] {
   const distinct = new Map<string, TextChange>();
-  const text = (change: TextChange | undefined): string => JSON.stringify(change, (_, value) => (value instanceof Map ? [...value] : value));
+  const text = (change: TextChange | undefined): string =>
+    JSON.stringify(change, (_, value) => (value instanceof Map ? [...value] : value));
   for (const change of changes) {
     const key = `${change.address} ${change.deposed ?? ""}`;
-    if (distinct.has(key) && text(distinct.get(key)) !== text(change)) throw severalPlans(`${change.address} changes in two ways`);
+    if (distinct.has(key) && text(distinct.get(key)) !== text(change))
+      throw severalPlans(`${change.address} changes in two ways`);
     distinct.set(key, change);
   }
   return [...distinct.values()];
@@ -33,11 +48,14 @@ function withoutRepeats(changes: TextChange[]): TextChange[] {
 
 function checkAgainstSummary(lines: string[], changes: TextChange[], failed: boolean): void {
   const summaries = new Set(lines.flatMap((line) => SUMMARY.exec(line.trim())?.slice(1).join() ?? []));
-  if (summaries.size > 1 || (summaries.size === 1 && lines.some(isClean))) throw severalPlans("more than one summary line");
+  if (summaries.size > 1 || (summaries.size === 1 && lines.some(isClean)))
+    throw severalPlans("more than one summary line");
   const [summary] = summaries;
   // `terraform show` of an old saved plan prints no summary, and nor does a failed plan.
   if (!summary) {
-    const needsSummary = lines.some(isModernHeader) || lines.some((line) => /will perform the following actions|execution plan has been generated/.test(line));
+    const needsSummary =
+      lines.some(isModernHeader) ||
+      lines.some((line) => /will perform the following actions|execution plan has been generated/.test(line));
     if (changes.length > 0 && !failed && needsSummary) throw cutShort();
     return;
   }
@@ -49,13 +67,22 @@ function checkAgainstSummary(lines: string[], changes: TextChange[], failed: boo
   ];
   const stated = summary.split(",").map(Number);
   if (found.some((number, at) => number < (stated[at] ?? 0)))
-    throw new InputError(`The plan is cut short: its summary counts ${stated[0]} to add, ${stated[1]} to change and ${stated[2]} to destroy, but the text shows ${found[0]}, ${found[1]} and ${found[2]}.`);
-  if (lines.some(isModernHeader) && found.join() !== summary) throw severalPlans("more changes than one summary counts");
+    throw new InputError(
+      `The plan is cut short: its summary counts ${stated[0]} to add, ${stated[1]} to change and ${stated[2]} to destroy, but the text shows ${found[0]}, ${found[1]} and ${found[2]}.`,
+    );
+  if (lines.some(isModernHeader) && found.join() !== summary)
+    throw severalPlans("more changes than one summary counts");
 }
 
-function resolve({ edit, flat: _flat, keepsOld: _keepsOld, ...change }: TextChange, schema: TypeSchema, stored: StateResource | undefined): PlannedChange {
+function resolve(
+  { edit, flat: _flat, keepsOld: _keepsOld, ...change }: TextChange,
+  schema: TypeSchema,
+  stored: StateResource | undefined,
+): PlannedChange {
   const halves = overlay(edit, change.action === "create" ? {} : structuredClone(stored?.attributes ?? {}), schema);
-  const [before, after] = [halves.before, halves.after].map((half) => withoutSecrets(structuredClone(recordOf(half)), schema));
+  const [before, after] = [halves.before, halves.after].map((half) =>
+    withoutSecrets(structuredClone(recordOf(half)), schema),
+  );
   return {
     ...change,
     ...placeOf(recordOf(change.action === "create" ? after : before)),
@@ -74,20 +101,35 @@ export function readPlanText(name: string, lines: string[], schemas: Schemas, st
   const errors = readErrors(lines.slice(summaryAt + 1));
   checkAgainstSummary(lines, shown, errors.length > 0);
   if (!state && shown.some((change) => change.action !== "create") && errors.length === 0)
-    throw new InputError("Plan text leaves out what does not change, so it needs its state beside it. Add the state, or use terraform show -json PLANFILE.");
+    throw new InputError(
+      "Plan text leaves out what does not change, so it needs its state beside it. Add the state, or use terraform show -json PLANFILE.",
+    );
 
-  const stored = new Map(state?.resources.map((resource) => [`${joinKey(resource.address)} ${resource.deposed ?? ""}`, resource]));
+  const stored = new Map(
+    state?.resources.map((resource) => [`${joinKey(resource.address)} ${resource.deposed ?? ""}`, resource]),
+  );
   const changes = shown.flatMap((change) => {
     const schema = schemas.get(typeOfAddress(change.address));
-    return schema ? [resolve(change, schema, stored.get(`${joinKey(change.previousAddress ?? change.address)} ${change.deposed ?? ""}`))] : [];
+    return schema
+      ? [
+          resolve(
+            change,
+            schema,
+            stored.get(`${joinKey(change.previousAddress ?? change.address)} ${change.deposed ?? ""}`),
+          ),
+        ]
+      : [];
   });
   return {
     name,
     format: shown.length === 0 && errors.length > 0 ? "error text" : "plan text",
     changes,
-    otherChanges: shown.filter((change) => change.action !== "no-op" && !isJudged(typeOfAddress(change.address))).length,
+    otherChanges: shown.filter((change) => change.action !== "no-op" && !isJudged(typeOfAddress(change.address)))
+      .length,
     errors,
-    remoteStates: shown.filter((change) => typeOfAddress(change.address) === "terraform_remote_state").map((change) => ({ ...flatRemoteState(change.address, change.flat ?? {}), outputs: {} })),
+    remoteStates: shown
+      .filter((change) => typeOfAddress(change.address) === "terraform_remote_state")
+      .map((change) => ({ ...flatRemoteState(change.address, change.flat ?? {}), outputs: {} })),
     rendered: [],
     ignoredTags: { keys: [], prefixes: [] },
   };

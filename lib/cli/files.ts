@@ -1,0 +1,57 @@
+import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Access } from "@/lib/aws/access";
+import type { SavedFile } from "@/lib/aws/saved";
+import { readWhole } from "@/lib/backends/backend";
+import { InputError, isInputError } from "@/lib/model/errors";
+import { LIMITS, refuseOversize } from "@/lib/model/limits";
+import type { InputFile } from "@/lib/pipeline/workspaces";
+
+const PROBLEMS: Record<string, string> = {
+  ENOENT: "there is no such file or directory",
+  EISDIR: "it is a directory, and a file is needed",
+  ENOTDIR: "it is a file, and a directory is needed",
+  EACCES: "permission was denied",
+  ENOSPC: "the disk is full",
+};
+
+export function fileProblem(path: string, error: unknown): unknown {
+  const problem = PROBLEMS[(error as NodeJS.ErrnoException).code ?? ""];
+  return problem && !isInputError(error) ? new InputError(`${path}: ${problem}.`) : error;
+}
+
+function readRegularFile(path: string): Uint8Array {
+  refuseOversize(statSync(path).size, LIMITS.fileBytes, path);
+  return readFileSync(path);
+}
+
+/** A path, `-` for standard input, or an S3 object. */
+export async function readInput(path: string, access: Access = {}): Promise<InputFile> {
+  if (path.startsWith("s3://"))
+    return { name: path, location: path, ...(await (await import("@/lib/backends/s3")).readObject(path, access)) };
+  if (path === "-") return { name: "standard input", bytes: await readWhole(process.stdin, "Standard input") };
+  try {
+    // A pipe, as in <(terraform state pull), has no size to check first.
+    return {
+      name: path,
+      bytes: statSync(path).isFile() ? readRegularFile(path) : await readWhole(createReadStream(path), path),
+    };
+  } catch (error) {
+    throw fileProblem(path, error);
+  }
+}
+
+export async function* readInputs(paths: string[], access: Access): AsyncGenerator<InputFile> {
+  for (const path of paths) yield await readInput(path, access);
+}
+
+export function* filesIn(directory: string): Generator<SavedFile> {
+  try {
+    for (const name of readdirSync(directory).sort()) {
+      const path = join(directory, name);
+      if (!name.startsWith(".") && statSync(path).isFile()) yield { name, bytes: readRegularFile(path) };
+    }
+  } catch (error) {
+    throw fileProblem(directory, error);
+  }
+}

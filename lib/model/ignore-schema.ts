@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { InputError } from "./errors";
+import type { IgnoreRule } from "./ignore";
+import { RULE_NAMES } from "./rules";
+import { decodeText, naming, parseJson } from "./text";
+
+const pattern = z.string().trim().min(1).max(1000).optional();
+export const accountId = z.string().regex(/^\d{12}$/, "An AWS account id is 12 digits, in quotes.");
+export const dateOrTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give a date, such as 2027-03-31.");
+
+export const ignoreRuleSchema = z
+  .strictObject({
+    account: accountId.optional(),
+    address: pattern,
+    attribute: pattern,
+    tag: pattern,
+    rule: z.enum(RULE_NAMES, "No rule has that name.").optional(),
+    ownedElsewhere: z.boolean().optional(),
+    reason: z.string("Give a reason.").trim().min(1, "Give a reason.").max(2000),
+    expires: dateOrTime.optional(),
+  })
+  .refine(
+    (rule) => rule.account || rule.address || rule.attribute || rule.tag || rule.rule,
+    "Name an account, an address, an attribute, a tag or a rule.",
+  )
+  .refine((rule) => !rule.ownedElsewhere || rule.attribute, "Name the attribute that the other system owns.");
+
+export const describeIssues = (error: z.ZodError): string =>
+  error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.length > 0 ? `${path.join(".")}: ` : ""}${message.replace(/\.?$/, ".")}`)
+    .join(" ");
+
+const fileSchema = z.strictObject({ version: z.literal(1).optional(), ignore: z.array(ignoreRuleSchema).max(10_000) });
+
+export const readIgnoreFile = (name: string, bytes: Uint8Array): IgnoreRule[] =>
+  naming(name, () => {
+    const parsed = fileSchema.safeParse(parseJson(decodeText(bytes)));
+    if (!parsed.success) throw new InputError(describeIssues(parsed.error));
+    return parsed.data.ignore;
+  });

@@ -1,0 +1,92 @@
+import { basename } from "node:path";
+import { InputError } from "@/lib/model/errors";
+import { isJudged, type State, type Workspace } from "@/lib/model/terraform";
+import { SCHEMAS } from "@/lib/resources";
+import { readPlan, readState } from "@/lib/terraform";
+
+export interface InputFile {
+  name: string;
+  bytes: Uint8Array;
+  location?: string;
+  locked?: boolean;
+}
+
+export const LOCKED = "Its state is locked, so an apply may be under way.";
+
+export const stateIn = ({ name, bytes, location }: InputFile): State => ({
+  ...readState(name, bytes, SCHEMAS),
+  location,
+});
+
+/** Copies of a state share their lineage, but so do states that were split from one. Only copies share resources too. */
+function isCopyOf(state: State, other: State): boolean {
+  if (!state.lineage || state.lineage !== other.lineage) return false;
+  const held = new Set(other.resources.map(({ address, id }) => `${address} ${id}`));
+  return state.resources.some(({ type, address, id }) => isJudged(type) && held.has(`${address} ${id}`));
+}
+
+/** A file's own name is enough in a report, unless another has the same. */
+function withShortNames(workspaces: Workspace[]): Workspace[] {
+  const names = workspaces.map(({ state }) => basename(state.name));
+  return workspaces.map((workspace, at) => {
+    const short = names[at] ?? "";
+    const name =
+      workspace.state.location || names.indexOf(short) !== names.lastIndexOf(short) ? workspace.state.name : short;
+    return { ...workspace, id: name, state: { ...workspace.state, name } };
+  });
+}
+
+/** Reads states one at a time, so that only one file is ever in memory. The plan belongs to the first. */
+export async function readWorkspaces(
+  states: AsyncIterable<InputFile>,
+  planFile: InputFile | undefined,
+): Promise<{ workspaces: Workspace[]; notes: string[] }> {
+  const all: Workspace[] = [];
+  for await (const file of states)
+    all.push({
+      id: file.name,
+      state: stateIn(file),
+      unsettled: file.locked ? { reason: LOCKED, applying: true } : undefined,
+    });
+  if (planFile) {
+    const [first] = all;
+    const { plan, priorState } = readPlan(planFile.name, planFile.bytes, SCHEMAS, first?.state);
+    const named = { ...plan, name: basename(plan.name) };
+    if (first) first.plan = named;
+    else
+      all.push({
+        id: plan.name,
+        plan: named,
+        state: priorState ?? {
+          name: plan.name,
+          format: "no state",
+          resourceCount: 0,
+          resources: [],
+          outputs: {},
+          remoteStates: [],
+          rendered: [],
+        },
+      });
+  }
+
+  const notes: string[] = [];
+  const current = all.filter((workspace, at) => {
+    const serial = workspace.state.serial ?? 0;
+    const newer = all.find(
+      ({ state }, other) =>
+        other !== at &&
+        ((state.serial ?? 0) > serial || (state.serial === serial && other < at)) &&
+        isCopyOf(workspace.state, state),
+    );
+    if (newer && workspace.plan)
+      throw new InputError(
+        `The plan belongs to ${workspace.state.name}, which is an older copy of ${newer.state.name}. Give only one of them.`,
+      );
+    if (newer)
+      notes.push(
+        `${workspace.state.name} was left out: ${newer.state.name} is the same state at serial ${newer.state.serial}.`,
+      );
+    return !newer;
+  });
+  return { workspaces: withShortNames(current), notes };
+}

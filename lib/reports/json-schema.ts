@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/rules";
+
+const text = z.string();
+const maybe = z.string().optional();
+const count = z.int().nonnegative();
+
+export const findingSchema = z.looseObject({
+  resource: text.describe("The Terraform address, or the AWS identifier of what is in no state."),
+  verdict: z.enum(VERDICTS),
+  attribute: maybe.describe("Dotted. A set's members take their position in the state."),
+  attributeKey: maybe.describe("The attribute by device or tag name, which survives reordering."),
+  rule: text.meta({ description: "Later releases can add rules.", examples: RULE_NAMES.slice(0, 3) }),
+  severity: z.enum(SEVERITIES),
+  summary: text,
+  values: z.looseObject({ state: maybe, aws: maybe, plan: maybe }),
+  evidence: z.array(text),
+  fix: maybe,
+  snippet: maybe.describe("HCL or a command to copy."),
+  lastResort: maybe.describe("An ignore_changes block, where one is defensible."),
+  affects: z.array(text).describe("Groups and fleets further up the launch chain."),
+  cause: maybe.describe("Equal for findings that have one cause."),
+  origin: z.enum(["live", "plan"]).describe("plan: it would not exist without the plan."),
+  type: text,
+  account: maybe,
+  region: maybe,
+  awsId: maybe,
+  state: maybe,
+  tags: z.record(text, text),
+  fingerprint: text.describe("Stable from one check to the next."),
+  firstSeen: maybe,
+  review: maybe,
+  ignored: maybe,
+  closed: maybe,
+});
+
+const planSchema = z.looseObject({
+  name: text,
+  state: text,
+  headline: text,
+  otherChanges: count,
+  changes: z.array(
+    z.looseObject({
+      address: text,
+      action: text,
+      verdict: z.enum(["phantom", "pending", "unknown"]),
+      needlessReplacement: z.boolean(),
+      destroysFirst: z.boolean(),
+      followers: z.array(text),
+    }),
+  ),
+});
+
+export const reportSchema = z
+  .looseObject({
+    version: z.literal(1),
+    generatedAt: text,
+    scope: text,
+    status: z.enum(["in-sync", "findings", "incomplete"]),
+    counts: z.partialRecord(z.enum(VERDICTS), count),
+    checked: count,
+    unclaimed: count,
+    accounts: z.array(
+      z.looseObject({
+        account: maybe,
+        name: maybe,
+        regions: z.array(text),
+        origin: z.enum(["live", "imported", "none"]),
+        takenAt: maybe,
+        scope: z.enum(["state", "account"]),
+        states: z.array(z.looseObject({ name: text, format: text, serial: z.number().optional(), lineage: maybe })),
+        signOff: z.looseObject({ by: text, at: text, comment: text }).optional(),
+      }),
+    ),
+    notRead: z.array(
+      z.looseObject({ account: maybe, region: text, action: text, status: text, reason: text, optional: z.boolean() }),
+    ),
+    ignored: z.array(z.looseObject({ match: text, reason: text, expires: maybe, count })),
+    plans: z.array(planSchema),
+    notes: z.array(text),
+    findings: z.array(findingSchema),
+  })
+  .meta({ title: "fleetdiff report", description: "Later releases can add properties, and keep these." });
+
+export const reportJsonSchema = (): object => z.toJSONSchema(reportSchema);

@@ -1,0 +1,12 @@
+import type { Report } from "@/lib/model/report";
+import type { Chunks } from "./summary";
+
+export async function* writeJson({ head, findings }: Report): Chunks {
+  yield `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "findings": [`;
+  let separator = "";
+  for await (const { resourceKey: _key, valuesDigest: _digest, ...finding } of findings) {
+    yield `${separator}\n    ${JSON.stringify(finding)}`;
+    separator = ",";
+  }
+  yield `${separator && "\n  "}]\n}\n`;
+}

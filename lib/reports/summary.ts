@@ -1,0 +1,123 @@
+import type { Counts } from "@/lib/model/finding";
+import { type AccountRead, alarmsIn, type ReportedFinding, type ReportHead } from "@/lib/model/report";
+import { VERDICTS, type Verdict } from "@/lib/model/rules";
+import { plural, utcMinute } from "@/lib/model/words";
+
+export type Fact = [label: string, value: string];
+export type Chunks = AsyncIterable<string | Uint8Array>;
+
+export const VERDICT_COLOURS: Record<Verdict, string> = {
+  broken: "#b91c1c",
+  missing: "#c2410c",
+  drift: "#a16207",
+  unmanaged: "#6d28d9",
+  pending: "#1d4ed8",
+  phantom: "#0f766e",
+  unknown: "#52525b",
+  notice: "#52525b",
+};
+
+export const countsInWords = (counts: Counts): string =>
+  VERDICTS.flatMap((verdict) => (counts[verdict] ? `${counts[verdict]} ${verdict}` : [])).join(", ");
+
+export function headlineOf({ status, counts, checked, ignored }: ReportHead): string {
+  const hidden = ignored.reduce((sum, rule) => sum + rule.count, 0);
+  const among = `${plural(checked, "resource")} checked${hidden > 0 ? `, ${plural(hidden, "finding")} ignored` : ""}`;
+  if (status === "findings")
+    return `${plural(alarmsIn(counts), "finding")} to look at (${countsInWords(counts)}); ${among}.`;
+  if (status === "incomplete")
+    return `Incomplete: nothing wrong was found, but not everything could be checked; ${among}.`;
+  return checked === 0 ? "No fleet resource was there to check." : `Nothing to repair; ${among}.`;
+}
+
+function accountFacts(
+  { account, name, regions, origin, takenAt, scope, states, signOff }: AccountRead,
+  signs: boolean,
+): Fact[] {
+  const read =
+    origin === "none"
+      ? "never read"
+      : `${origin === "live" ? "read live" : "from saved AWS CLI output"}${takenAt ? `, ${utcMinute(takenAt)}` : ""}`;
+  const who = name ? `${name} (${account})` : (account ?? "not named in the files");
+  const signed = signOff
+    ? `${signOff.by}, ${utcMinute(signOff.at)}${signOff.comment ? `: ${signOff.comment}` : ""}`
+    : "not signed off";
+  return [
+    [
+      "Account",
+      [who, regions.filter(Boolean).join(", "), read, scope === "account" && "all states given"]
+        .filter(Boolean)
+        .join("; "),
+    ],
+    ...states.map(
+      (state): Fact => [
+        "State",
+        `${state.name}${state.serial === undefined ? "" : `, serial ${state.serial}`} (${state.format})`,
+      ],
+    ),
+    ...(signs ? [["Sign-off", signed] satisfies Fact] : []),
+  ];
+}
+
+/** What a reader must know to trust the findings. Every format states the same. */
+export function factsOf(head: ReportHead): Fact[] {
+  const several = head.accounts.length > 1;
+  const refused = head.notRead.filter((gap) => gap.status !== "absent");
+  const absent = head.notRead.filter((gap) => gap.status === "absent");
+  const absentFacts = [...new Set(absent.map((gap) => gap.account))].map(
+    (account): Fact => [
+      "Not checked",
+      `${several ? `${account}: ` : ""}no output of ${absent
+        .filter((gap) => gap.account === account)
+        .map((gap) => gap.action)
+        .join(", ")}`,
+    ],
+  );
+  return [
+    ["Scope", head.scope],
+    ["Made", utcMinute(head.generatedAt)],
+    ...head.accounts.flatMap((account) => accountFacts(account, account.name !== undefined)),
+    ...head.plans.map((plan): Fact => ["Plan", `${plan.name}: ${plan.headline}`]),
+    ...refused.map(
+      (gap): Fact => [
+        "Not read",
+        `${[several && gap.account, gap.region].filter(Boolean).join(" ")}: ${gap.reason}`.replace(/^: /, ""),
+      ],
+    ),
+    ...absentFacts,
+    ...head.ignored.map(
+      (rule): Fact => [
+        "Ignored",
+        `${plural(rule.count, "finding")} by ${rule.match}: ${rule.reason}${rule.expires ? ` (until ${rule.expires.slice(0, 10)})` : ""}`,
+      ],
+    ),
+    ...(head.unclaimed > 0
+      ? [
+          [
+            "Unclaimed",
+            `${plural(head.unclaimed, "resource")} in none of these states. They are reported as unmanaged once all states are given.`,
+          ] satisfies Fact,
+        ]
+      : []),
+    ...head.notes.map((note): Fact => ["Note", note]),
+  ];
+}
+
+export const detailsOf = (finding: ReportedFinding): Fact[] =>
+  (
+    [
+      ["State", finding.values.state],
+      ["AWS", finding.values.aws],
+      ["Plan", finding.values.plan],
+      ["Evidence", finding.evidence.join(" ")],
+      ["Affects", finding.affects.join(", ")],
+      ["Fix", finding.fix],
+      ["Since", finding.firstSeen && utcMinute(finding.firstSeen)],
+      ["Review", finding.review],
+      ["Ignored", finding.ignored],
+      ["Closed", finding.closed],
+    ] satisfies [string, string | undefined][]
+  ).flatMap(([label, value]): Fact[] => (value ? [[label, value]] : []));
+
+export const placeOf = (finding: ReportedFinding): string =>
+  [finding.account, finding.region, finding.state].filter(Boolean).join(" · ");

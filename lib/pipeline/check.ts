@@ -1,4 +1,4 @@
-import type { Access } from "@/lib/aws/access";
+import type { CollectRequest } from "@/lib/aws/collect";
 import { sole } from "@/lib/model/collections";
 import { InputError } from "@/lib/model/errors";
 import { countByVerdict, type Finding } from "@/lib/model/finding";
@@ -11,14 +11,7 @@ import { type Inputs, reconcile } from "@/lib/reconcile";
 import { BEYOND_DIAGNOSIS } from "@/lib/reconcile/rules/diagnosis";
 import { regionsIn, wantedIn } from "./wanted";
 
-export interface LiveRequest {
-  access: Access;
-  regions: string[];
-  workspaces: Workspace[];
-  expectedAccount?: string;
-  group?: string;
-  onProgress?(done: number, total: number): void;
-}
+export type LiveRequest = Omit<CollectRequest, "wanted"> & { workspaces: Workspace[] };
 
 /** Without regions of its own, a request takes those of the states, else the SDK's default. */
 export async function readLive({ workspaces, regions: asked, ...request }: LiveRequest): Promise<Inventory> {

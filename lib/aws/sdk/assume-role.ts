@@ -17,7 +17,8 @@ export function assumedRole(
   // Shared while under way too, because all listings start at once.
   let current: Promise<AwsCredentialIdentity> | undefined;
   return async () => {
-    const held = (current ??= assume());
+    current ??= assume();
+    const held = current;
     const { expiration } = await held;
     if (current === held && expiration && expiration.getTime() - Date.now() < RENEW_EARLY_MS) current = assume();
     return current;

@@ -95,15 +95,18 @@ function fieldByField(
   return { drafts, forcing };
 }
 
+function orderOf({ destroysFirst }: Halves, noun: string): string {
+  if (destroysFirst === undefined) return `It destroys the present ${noun} first, unless create_before_destroy is set, which plan text this old does not show.`;
+  return destroysFirst ? `It destroys the present ${noun} before it creates the new one.` : `It creates the new ${noun} before it destroys the present one.`;
+}
+
 function replacement({ context, subject }: Examined, change: Halves, drafts: Draft[], forcing: Draft[]): Judged {
   const followers = usersOf(context, subject)
     .map(({ user }) => user.name)
     .sort();
   const noun = nounOf(subject);
   const facts = [
-    change.destroysFirst
-      ? `It destroys the present ${noun} before it creates the new one.`
-      : `It creates the new ${noun} before it destroys the present one.`,
+    orderOf(change, noun),
     ...(followers.length > 0
       ? [`${listed(followers)} ${followers.length === 1 ? "launches" : "launch"} from it.`]
       : []),

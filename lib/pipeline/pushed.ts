@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { InputError } from "@/lib/model/errors";
+import { describeIssues } from "@/lib/model/ignore-schema";
+import { LIMITS } from "@/lib/model/limits";
+import type { Plan, State } from "@/lib/model/terraform";
+import { decodeText, parseJson } from "@/lib/model/text";
+import { type Attributes, isRecord } from "@/lib/model/values";
+import { SCHEMAS } from "@/lib/resources";
+import { withoutSecrets } from "@/lib/terraform/secrets";
+
+const text = z.string().max(5000);
+const texts = z.array(text);
+const place = { account: z.string().regex(/^\d{12}$/).optional(), region: text.optional() };
+const attributes = z.custom<Attributes>(isRecord);
+const outputs = z.record(text, z.object({ digest: z.object({ $digest: z.array(z.hex()).min(1), secret: z.literal(true).optional() }), empty: z.boolean() }));
+const shared = {
+  name: text,
+  format: text,
+  remoteStates: z.array(z.object({ address: text, location: text.optional(), outputs, defaults: texts })),
+  rendered: z.array(z.object({ address: text, bytes: z.number() })),
+};
+const keptType = z.string().refine((type) => SCHEMAS.has(type), "fleetdiff keeps no resource of this type");
+
+const state: z.ZodType<State> = z.object({
+  ...shared,
+  terraformVersion: text.optional(),
+  serial: z.int().optional(),
+  lineage: text.optional(),
+  resourceCount: z.int(),
+  resources: z.array(z.object({ ...place, address: text, type: keptType, id: text, attributes, deposed: text.optional(), tainted: z.boolean().optional() })).max(LIMITS.resources),
+  outputs,
+});
+
+const plan: z.ZodType<Plan> = z.object({
+  ...shared,
+  changes: z.array(z.object({
+    ...place,
+    address: text,
+    previousAddress: text.optional(),
+    type: keptType,
+    action: z.enum(["create", "update", "delete", "replace", "forget", "no-op"]),
+    deposed: text.optional(),
+    importing: z.boolean().optional(),
+    destroysFirst: z.boolean().optional(),
+    requested: z.boolean().optional(),
+    forcedBy: texts,
+    before: attributes.optional(),
+    after: attributes.optional(),
+    references: z.record(text, texts),
+  })).max(LIMITS.resources),
+  otherChanges: z.int(),
+  errors: z.array(z.object({
+    kind: z.enum(["resource-not-found", "diffs-did-not-match", "user-data-too-long", "reference-rejected", "output-missing", "other"]),
+    address: text.optional(),
+    names: text.optional(),
+    attribute: text.optional(),
+    values: texts,
+    references: texts,
+  })),
+  ignoredTags: z.object({ keys: texts, prefixes: texts }),
+});
+
+const pushed = z.object({ version: z.literal(1), state, plan: plan.optional() });
+export type Pushed = z.infer<typeof pushed>;
+
+/** What `fleetdiff push` sends. It is stripped once more, since another program may have made it. */
+export function readPushed(bytes: Uint8Array): Pushed {
+  const parsed = pushed.safeParse(parseJson(decodeText(bytes)));
+  if (!parsed.success) throw new InputError(`It is not what fleetdiff push sends. ${describeIssues(parsed.error)}`);
+  const strip = (type: string, values: Attributes): Attributes => {
+    const schema = SCHEMAS.get(type);
+    return schema ? withoutSecrets(values, schema) : {};
+  };
+  for (const resource of parsed.data.state.resources) resource.attributes = strip(resource.type, resource.attributes);
+  for (const change of parsed.data.plan?.changes ?? []) {
+    change.before &&= strip(change.type, change.before);
+    change.after &&= strip(change.type, change.after);
+  }
+  return parsed.data;
+}

@@ -1,0 +1,34 @@
+import type { Db } from "./database";
+import type { Vault } from "./vault";
+
+export interface Store {
+  db: Db;
+  vault: Vault;
+  digestKey: string;
+}
+
+export const DAY_MS = 86_400_000;
+export const PAGE_SIZE = 50;
+
+export const dayOf = (time: Date): string => time.toISOString().slice(0, 10);
+export const parsed = <T>(text: string): T => JSON.parse(text) as T;
+
+/** Prisma hands `contains` to LIKE as it is. */
+export const literally = (text: string): string => text.replace(/[\\%_]/g, "\\$&");
+
+export interface Page<T> {
+  items: T[];
+  page: number;
+  pageSize: number;
+  /** Counted no further than a thousand past this page. */
+  total: number;
+  totalIsExact: boolean;
+}
+
+export async function paged<T>(page: number, find: (window: { skip: number; take: number }) => Promise<T[]>, count: (window: { take: number }) => Promise<number>, pageSize = PAGE_SIZE): Promise<Page<T>> {
+  const skip = (page - 1) * pageSize;
+  const items = await find({ skip, take: pageSize });
+  const take = skip + 1000;
+  const total = items.length > 0 && items.length < pageSize ? skip + items.length : await count({ take });
+  return { items, page, pageSize, total, totalIsExact: total < take };
+}

@@ -1,18 +1,12 @@
 // Bundles the command line, the server and its worker threads into dist/.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: Object.fromEntries(
-    Object.entries({
-      cli: "lib/cli/main.ts",
-      "db-worker": "lib/store/db-worker.ts",
-      "task-worker": "lib/jobs/task-worker.ts",
-    }).filter(([, f]) => existsSync(f)),
-  ),
+  entryPoints: { cli: "lib/cli/main.ts", "db-worker": "lib/store/db-worker.ts", "task-worker": "lib/jobs/task-worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -21,7 +21,7 @@ export interface CollectRequest {
   onProgress?(done: number, total: number): void;
 }
 
-export async function whoAnswers(api: RegionApi, access: Access): Promise<{ account: string; arn: string }> {
+async function whoAnswers(api: RegionApi, access: Access): Promise<{ account: string; arn: string }> {
   try {
     const { Account = "", Arn = "" } = await api.identity();
     return { account: Account, arn: Arn };
@@ -36,16 +36,16 @@ export async function whoAnswers(api: RegionApi, access: Access): Promise<{ acco
 }
 
 /** A region that is switched off also refuses to say who is calling, so the others get their turn. */
-async function connect(
+export async function connect(
   access: Access,
   regions: string[],
-): Promise<{ session: Session; home: RegionApi; account: string }> {
+): Promise<{ session: Session; home: RegionApi; account: string; arn: string }> {
   const [region, ...others] = regions;
   if (!region) throw new InputError("There is no region to read. Name one with --region, or set AWS_REGION.");
   const session = await openSession(access, region);
   const home = regionApi(session(region));
   try {
-    return { session, home, account: (await whoAnswers(home, access)).account };
+    return { session, home, ...(await whoAnswers(home, access)) };
   } catch (error) {
     if (others.length > 0 && /not enabled/.test(String(error))) return connect(access, others);
     throw error;

@@ -59,7 +59,7 @@ const dispatcher = new Agent({
 /** Follows no redirect. Errors name only the host, since a path can be a secret. */
 export async function send(
   address: string,
-  options: { method?: "GET" | "POST"; headers?: Record<string, string>; body?: string },
+  options: { method?: "GET" | "POST"; headers?: Record<string, string>; body?: string; headersTimeout?: number },
 ): Promise<Dispatcher.ResponseData> {
   const url = checkUrl(address);
   try {

@@ -3,6 +3,9 @@ import { isInputError, messageOf } from "@/lib/model/errors";
 import { EXPORT_SCRIPT } from "@/lib/model/export-script";
 import { REPORT_FORMATS } from "@/lib/model/report";
 import { printable } from "@/lib/reports/text";
+import { POLICY_FORMATS, type PolicyFormat, policyAs } from "@/lib/aws/policy";
+import type { Flags } from "@/lib/server/settings";
+import type { PushOptions } from "./push";
 import { version } from "@/package.json";
 import { type CheckOptions, runCheck } from "./check";
 import { EXIT, FAIL_ON } from "./exit-status";
@@ -56,6 +59,61 @@ program
   .action(async (options: CheckOptions) => {
     process.exitCode = await runCheck(options);
   });
+
+const operate = (): Promise<typeof import("./operate")> => import("./operate");
+const dataDir = new Option("--data-dir <dir>", "the embedded database and the secret (default: FLEETDIFF_DATA, else ./data)");
+
+program
+  .command("serve")
+  .description("run the dashboard, the API and the scheduled scans")
+  .option("--host <host>", "address to listen on (default: 127.0.0.1)")
+  .option("--port <port>", "port to listen on (default: 3000)")
+  .addOption(dataDir)
+  .action(async (flags: Flags) => (await operate()).runServe(flags));
+
+program
+  .command("worker")
+  .description("run scans and alerts beside a server; needs DATABASE_URL")
+  .addOption(dataDir)
+  .action(async (flags: Flags) => (await operate()).runWorker(flags));
+
+program
+  .command("push")
+  .description("send a state, and its plan, to a server without their secrets")
+  .requiredOption("--state <file>", "a file, s3://bucket/key, or - for standard input")
+  .option("--plan <file>", "the state's plan")
+  .option("--name <name>", "the state's name on the server (default: the file's)")
+  .option("--team <team>", "the team that owns it")
+  .option("--account <id>", "account of resources that name none")
+  .option("--url <url>", "the server (default: FLEETDIFF_URL)")
+  .option("--force", "use it despite an older serial, another lineage or an unknown account")
+  .addHelpText("after", "\nThe API token comes from FLEETDIFF_TOKEN.\n\nExample:\n  terraform state pull | fleetdiff push --state - --name prod/web")
+  .action(async (options: PushOptions) => (await import("./push")).runPush(options));
+
+program
+  .command("backup <file>")
+  .description("write the whole installation to a file, also while it runs")
+  .option("--without-key", "leave out the secret that opens stored credentials")
+  .addOption(dataDir)
+  .action(async (file: string, flags: Flags) => (await operate()).runBackup(file, flags));
+
+program
+  .command("restore <file>")
+  .description("fill an empty installation, embedded or PostgreSQL, from a backup")
+  .addOption(dataDir)
+  .action(async (file: string, flags: Flags) => (await operate()).runRestore(file, flags));
+
+program
+  .command("recover <email>")
+  .description("print a link with which a locked-out admin sets a new password")
+  .addOption(dataDir)
+  .action(async (email: string, flags: Flags) => (await operate()).runRecover(email, flags));
+
+program
+  .command("policy")
+  .description("print the read-only IAM policy, or the role as Terraform or CloudFormation")
+  .addOption(new Option("--format <format>", "what to print").choices(POLICY_FORMATS).default("json"))
+  .action(({ format }: { format: PolicyFormat }) => void process.stdout.write(policyAs(format)));
 
 program
   .command("export-script")

@@ -7,6 +7,13 @@ export class NotFoundError extends InputError {
   override name = "NotFoundError";
 }
 
+/** A request that is turned away with an HTTP status of its own. */
+export class RefusedError extends InputError {
+  constructor(readonly status: number, message: string, readonly details: object = {}) {
+    super(message);
+  }
+}
+
 // By name, because errors cross worker threads and separately built bundles.
 export const isInputError = (error: unknown): error is InputError =>
   error instanceof Error && (error.name === "InputError" || error.name === "NotFoundError");

@@ -14,6 +14,8 @@ import { blobOf, inventoryOf, withKeyedDigests } from "./snapshot-format";
 import { inputsOf } from "./stored-states";
 import { wantedIn } from "./wanted";
 
+export { ENGINE_VERSION };
+
 function changedResources(views: ResourceView[], known: EvaluationRequest["resourceDigests"]): EvaluationResult["resources"] {
   const unseen = new Map(known);
   const changed = [...new Map(views.map((view) => [plainText(view.key), view]))].flatMap(([key, view]) => {

@@ -99,7 +99,10 @@ export async function removeSamples({ db }: Store): Promise<void> {
 export const accountIds = async ({ db }: Store, where: { mode?: string } = {}): Promise<string[]> =>
   (await db.account.findMany({ where: { removedAt: null, ...where }, select: { id: true } })).map(({ id }) => id);
 
+/** Samples are left alone while they load, since their evaluations are backdated. */
 export async function accountsToEvaluate({ db }: Store): Promise<string[]> {
-  const rows = await db.$queryRaw<{ id: string }[]>`SELECT id FROM "Account" WHERE "inputsVersion" > "evaluatedVersion" AND "removedAt" IS NULL`;
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Account" WHERE "inputsVersion" > "evaluatedVersion" AND "removedAt" IS NULL
+      AND (mode <> 'sample' OR "snapshotAt" >= "createdAt" + interval '672 hours')`;
   return rows.map(({ id }) => id);
 }

@@ -68,9 +68,11 @@ export async function getFinding({ db }: Store, id: string): Promise<FindingDeta
 
 const ATTRIBUTABLE = ["attribute-drift", "resource-missing", "resource-unmanaged"];
 
-export async function findingsToAttribute({ db }: Store, accountId: string): Promise<Episode[]> {
+export async function findingsToAttribute({ db }: Store, accountId: string): Promise<(Episode & { lastSnapshotWithout?: Date })[]> {
   const where = { accountId, status: "open", rule: { in: ATTRIBUTABLE }, OR: [{ attribution: null }, { attribution: { contains: '"provisional":true' } }] };
-  return (await db.finding.findMany({ where, orderBy: { sortKey: "asc" }, take: 100, ...WITH_ACCOUNT })).map(episodeOf);
+  const rows = await db.finding.findMany({ where, orderBy: { sortKey: "asc" }, take: 500, ...WITH_ACCOUNT });
+  const before = await db.snapshot.findMany({ where: { accountId, seq: { in: rows.map(({ firstSnapshot }) => firstSnapshot - 1) } } });
+  return rows.map((row) => ({ ...episodeOf(row), lastSnapshotWithout: before.find(({ seq }) => seq === row.firstSnapshot - 1)?.takenAt }));
 }
 
 export async function attribute({ db }: Store, id: string, attribution: Attribution): Promise<void> {

@@ -44,6 +44,7 @@ export const acceptInvitation = ({ db }: Store, invitation: Invitation, person: 
     const identity = { providerId: "credential", accountId: id };
     await tx.identity.upsert({ where: { providerId_accountId: identity }, create: { ...identity, userId: id, password }, update: { password } });
     await tx.session.deleteMany({ where: { userId: id } });
+    await tx.auditEntry.create({ data: { actor: email, action: "Set a password through a link", detail: `${invitation.kind}, as ${invitation.role}`, outcome: "done" } });
   });
 
 /** The role of someone whom the identity provider vouches for, if they were invited. */
@@ -78,3 +79,5 @@ export async function withinRate({ db }: Store, key: string, limit: number, wind
 export async function forgiveAttempts({ db }: Store, key: string, all: boolean): Promise<void> {
   await db.rateLimit.updateMany({ where: { key: sha256(key) }, data: { count: all ? 0 : { decrement: 1 } } });
 }
+
+export const isDisabled = async ({ db }: Store, email: string): Promise<boolean> => (await db.user.count({ where: { email, role: "disabled" } })) > 0;

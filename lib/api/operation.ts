@@ -1,0 +1,39 @@
+import type { z } from "zod";
+import type { Auth } from "@/lib/auth/auth";
+import type { Services } from "@/lib/jobs/services";
+import type { Permission, Viewer } from "@/lib/model/access";
+
+export interface Backend extends Services {
+  services: Services;
+  auth: Auth;
+  hasOidc: boolean;
+  /** Tells the worker that there may be something to do. */
+  nudge(): void;
+}
+
+export interface Call<Query, Body> extends Backend {
+  request: Request;
+  viewer: Viewer;
+  /** The `{id}` of the path. */
+  id: string;
+  query: Query;
+  body: Body;
+}
+
+/** One route. `dispatch` gives each its login, permission, schema and audit entry, so none can forget them. */
+export interface Operation<Query = unknown, Body = unknown> {
+  route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
+  summary: string;
+  /** `open` needs no login; `login` needs no particular permission. */
+  permission: Permission | "login" | "open";
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** The body is a file, which the operation reads itself. */
+  upload?: "application/octet-stream" | "multipart/form-data" | "application/json";
+  /** A POST that changes nothing, and so leaves no audit entry. */
+  readOnly?: true;
+  /** A JSON value, or a whole response. */
+  handle(call: Call<Query, Body>): Promise<unknown>;
+}
+
+export const operation = <Query = undefined, Body = undefined>(definition: Operation<Query, Body>): Operation => definition;

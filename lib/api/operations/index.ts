@@ -1,0 +1,18 @@
+import { openApiOf } from "../openapi";
+import { type Operation, operation } from "../operation";
+import { ACCOUNTS } from "./accounts";
+import { ADMINISTRATION } from "./administration";
+import { CHANNELS } from "./channels";
+import { CONNECTIONS } from "./connections";
+import { FINDINGS } from "./findings";
+import { MONITORING } from "./monitoring";
+import { REPORTS } from "./reports";
+import { REVIEWS } from "./reviews";
+import { SCANS } from "./scans";
+import { SESSIONS } from "./sessions";
+import { STATES } from "./states";
+
+export const OPERATIONS: Operation[] = [
+  ...ACCOUNTS, ...SCANS, ...STATES, ...CONNECTIONS, ...FINDINGS, ...REVIEWS, ...REPORTS, ...CHANNELS, ...ADMINISTRATION, ...SESSIONS, ...MONITORING,
+  operation({ route: "GET /api/v1/openapi.json", summary: "Describe this API", permission: "login", handle: async () => openApiOf(OPERATIONS) }),
+];

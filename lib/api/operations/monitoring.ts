@@ -1,0 +1,38 @@
+import { Gauge, Registry } from "prom-client";
+import { z } from "zod";
+import { VERDICTS } from "@/lib/model/rules";
+import { type Measures, measure, ping } from "@/lib/store/measures";
+import { operation } from "../operation";
+
+function registryOf({ accounts, scansWaiting, deliveriesFailing }: Measures): Registry {
+  const registry = new Registry();
+  const gauge = (name: string, help: string, ...labelNames: string[]): Gauge => new Gauge({ name: `fleetdiff_${name}`, help, labelNames, registers: [registry] });
+  const findings = gauge("findings", "Open findings.", "account", "verdict");
+  const age = gauge("snapshot_age_seconds", "Age of the last whole snapshot.", "account");
+  const failures = gauge("scan_failures", "Scans in a row that failed or were incomplete.", "account");
+  for (const { id: account, counts, wholeSnapshotAt, failures: failed } of accounts) {
+    for (const verdict of VERDICTS) findings.set({ account, verdict }, counts[verdict] ?? 0);
+    if (wholeSnapshotAt) age.set({ account }, Math.round((Date.now() - Number(wholeSnapshotAt)) / 1000));
+    failures.set({ account }, failed);
+  }
+  gauge("scans_waiting", "Scans that no worker has taken yet.").set(scansWaiting);
+  gauge("deliveries_failing", "Alerts that could not be delivered so far.").set(deliveriesFailing);
+  return registry;
+}
+
+export const MONITORING = [
+  operation({
+    route: "GET /api/health", summary: "Say whether the process is alive, or ready", permission: "open", query: z.object({ ready: z.stringbool().default(false) }),
+    async handle({ store, query }) {
+      if (query.ready) await ping(store);
+      return { status: "ok" };
+    },
+  }),
+  operation({
+    route: "GET /api/v1/metrics", summary: "Get Prometheus metrics", permission: "read",
+    async handle({ store }) {
+      const registry = registryOf(await measure(store));
+      return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });
+    },
+  }),
+];

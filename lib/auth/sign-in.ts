@@ -1,0 +1,41 @@
+import { hashPassword } from "better-auth/crypto";
+import { InputError, RefusedError } from "@/lib/model/errors";
+import { acceptInvitation, findInvitation, forgiveAttempts, isDisabled, withinRate } from "@/lib/store/people";
+import type { Store } from "@/lib/store/store";
+import { type Auth, CLIENT_HEADER } from "./auth";
+
+const WINDOW_MS = 15 * 60_000;
+const [FOR_AN_ADDRESS, FOR_A_CLIENT] = [10, 50];
+
+export const clientKey = (headers: Headers): string => `client ${headers.get(CLIENT_HEADER)}`;
+
+async function limit(store: Store, key: string, most: number): Promise<void> {
+  if (!(await withinRate(store, key, most, WINDOW_MS))) throw new RefusedError(429, "Too many attempts. Try again in 15 minutes.");
+}
+
+export const limitClient = (store: Store, headers: Headers): Promise<void> => limit(store, clientKey(headers), FOR_A_CLIENT);
+
+/** Gives the headers that set the session's cookie. Only failures count against the limits. */
+export async function signIn(auth: Auth, store: Store, headers: Headers, { email, password }: { email: string; password: string }): Promise<Headers> {
+  await limitClient(store, headers);
+  await limit(store, `email ${email}`, FOR_AN_ADDRESS);
+  const response = await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true });
+  if (!response.ok) throw new RefusedError(401, "The email address or the password is wrong.");
+  if (await isDisabled(store, email)) throw new RefusedError(403, "An admin has switched off your access.");
+  await forgiveAttempts(store, `email ${email}`, true);
+  await forgiveAttempts(store, clientKey(headers), false);
+  return response.headers;
+}
+
+export async function join(auth: Auth, store: Store, headers: Headers, given: { secret: string; email: string; name?: string; password: string }): Promise<Headers> {
+  const invitation = await findInvitation(store, given.secret);
+  if (!invitation) {
+    await limitClient(store, headers);
+    throw new InputError("This link has expired or has been used already.");
+  }
+  const { password } = given;
+  const email = invitation.email ?? given.email;
+  await acceptInvitation(store, invitation, { email, name: given.name || email, passwordHash: await hashPassword(password) });
+  await forgiveAttempts(store, `email ${email}`, true);
+  return (await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true })).headers;
+}

@@ -1,0 +1,53 @@
+// The commands that need an installation. Loaded late, so that `check` starts without them.
+import { createWriteStream, renameSync, rmSync, statSync } from "node:fs";
+import { finished } from "node:stream/promises";
+import { z } from "zod";
+import { InputError } from "@/lib/model/errors";
+import { plural } from "@/lib/model/words";
+import { backUp, recover, restore } from "@/lib/server/maintenance";
+import { type Flags, publicUrlOf, readSettings } from "@/lib/server/settings";
+import { fileProblem } from "./files";
+
+export async function runServe(flags: Flags): Promise<void> {
+  const settings = readSettings(flags);
+  await (await import("@/lib/server/serve")).serve(settings);
+}
+
+export async function runWorker(flags: Flags): Promise<void> {
+  const settings = readSettings(flags);
+  if (!settings.DATABASE_URL) throw new InputError("A worker needs DATABASE_URL. With the embedded database, fleetdiff serve does all the work itself.");
+  const { services, endOnSignal } = await (await import("@/lib/server/process")).startProcess(settings, publicUrlOf(settings));
+  endOnSignal();
+  services.log.info("working");
+}
+
+export async function runBackup(file: string, flags: Flags & { withoutKey?: boolean }): Promise<void> {
+  const settings = readSettings(flags);
+  // An earlier backup of this name is replaced only by a whole one.
+  const partial = `${file}.partial`;
+  const destination = createWriteStream(partial, { mode: 0o600, flush: true });
+  try {
+    await Promise.all([finished(destination), backUp(settings, destination, !flags.withoutKey)]);
+    renameSync(partial, file);
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw fileProblem(file, error);
+  }
+  process.stderr.write(`Wrote ${file}. ${flags.withoutKey ? "Restoring it needs FLEETDIFF_SECRET." : "It holds the installation's key, so keep it private."}\n`);
+}
+
+export async function runRestore(file: string, flags: Flags): Promise<void> {
+  try {
+    statSync(file);
+  } catch (error) {
+    throw fileProblem(file, error);
+  }
+  process.stderr.write(`Restored ${plural(await restore(readSettings(flags), file), "row")} from ${file}.\n`);
+}
+
+export async function runRecover(email: string, flags: Flags): Promise<void> {
+  if (!z.email().safeParse(email).success) throw new InputError(`"${email}" is not an email address.`);
+  const link = await recover(readSettings(flags), email.toLowerCase());
+  process.stderr.write(`For one hour, this link sets a new password for ${email} and makes them an admin:\n`);
+  process.stdout.write(`${link}\n`);
+}

@@ -1,0 +1,31 @@
+import { remindOfReviews } from "@/lib/store/alerts";
+import { expireIgnoreRules } from "@/lib/store/ignore-rules";
+import { prune, vacuum } from "@/lib/store/prune";
+import { wakeSnoozed } from "@/lib/store/reviews";
+import { getSettings } from "@/lib/store/settings";
+import { DAY_MS } from "@/lib/store/store";
+import type { Services } from "./services";
+import { syncAll } from "./sync";
+
+const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
+
+interface Chore {
+  everyMs: number;
+  onlyEmbedded?: boolean;
+  run(services: Services, now: Date): Promise<unknown>;
+}
+
+export const CHORES: Record<string, Chore> = {
+  reviews: {
+    everyMs: MINUTE_MS,
+    async run({ store }, now) {
+      await expireIgnoreRules(store, now);
+      await wakeSnoozed(store, now);
+      await remindOfReviews(store, (await getSettings(store)).reviewDays, now);
+    },
+  },
+  states: { everyMs: 10 * MINUTE_MS, run: (services, now) => syncAll(services, new Date(now.getTime() - HOUR_MS)) },
+  prune: { everyMs: DAY_MS, run: ({ store }, now) => prune(store, now) },
+  vacuum: { everyMs: HOUR_MS, onlyEmbedded: true, run: ({ store }) => vacuum(store) },
+};

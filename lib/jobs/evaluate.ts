@@ -1,0 +1,42 @@
+import pLimit from "p-limit";
+import { NotFoundError } from "@/lib/model/errors";
+import { requireAccount } from "@/lib/store/accounts";
+import { outageOf } from "@/lib/store/database";
+import { evaluationRequest } from "@/lib/store/evaluation-inputs";
+import { awaitFirstSnapshot, failEvaluation, saveEvaluation } from "@/lib/store/evaluations";
+import { causeOf, type Services } from "./services";
+
+/** Each holds a whole snapshot in memory. */
+const atOnce = pLimit(4);
+const MOST_TRIES = 5;
+const underWay = new WeakMap<Services, Map<string, Promise<unknown>>>();
+
+async function catchUp({ store, run, log }: Services, id: string, at: Date | undefined): Promise<void> {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const account = await requireAccount(store.db, id);
+    if (account.evaluatedVersion >= account.inputsVersion) return;
+    try {
+      if (account.snapshotSeq === 0) await awaitFirstSnapshot(store, account);
+      else if (await saveEvaluation(store, account, await run("evaluate", await evaluationRequest(store, account)), at ?? new Date())) return;
+    } catch (error) {
+      if (outageOf(error) || /Terminating worker/.test(String(error))) throw error;
+      log.error({ account: id, cause: causeOf(error) }, "evaluation failed");
+      await failEvaluation(store, account, causeOf(error));
+    }
+  }
+}
+
+/** Brings an account's findings up to date with its inputs. It does nothing when they are. */
+export async function evaluateAccount(services: Services, id: string, at?: Date): Promise<void> {
+  const turns = underWay.get(services) ?? new Map<string, Promise<unknown>>();
+  underWay.set(services, turns);
+  const turn = Promise.allSettled([turns.get(id)]).then(() => atOnce(catchUp, services, id, at));
+  turns.set(id, turn);
+  try {
+    await turn;
+  } catch (error) {
+    if (!(error instanceof NotFoundError)) throw error;
+  } finally {
+    if (turns.get(id) === turn) turns.delete(id);
+  }
+}

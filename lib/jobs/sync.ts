@@ -1,0 +1,61 @@
+import pLimit from "p-limit";
+import type { RemoteEntry } from "@/lib/backends/backend";
+import type { Organization } from "@/lib/backends/hcp";
+import type { Bucket } from "@/lib/backends/s3";
+import { plainText } from "@/lib/model/search";
+import { connectionsNotSyncedSince, finishSync, getConnection, recordFetch, sourcesOf } from "@/lib/store/connections";
+import { causeOf, type Services } from "./services";
+
+type Known = Awaited<ReturnType<typeof sourcesOf>>[number];
+type Connection = Awaited<ReturnType<typeof getConnection>>;
+
+const underWay = new Map<string, Promise<unknown>>();
+
+export const listStates = async (kind: string, settings: unknown): Promise<RemoteEntry[]> =>
+  kind === "s3" ? (await import("@/lib/backends/s3")).listBucket(settings as Bucket) : (await import("@/lib/backends/hcp")).listWorkspaces(settings as Organization);
+
+/** True when nothing about the state changed, so that there was nothing to record. */
+async function fetchOne({ store, run }: Services, connection: Connection, entry: RemoteEntry, known: Known | undefined, startedAt: Date): Promise<boolean> {
+  const { name, location, locked } = entry;
+  const outcome = await (async () => {
+    const file = await entry.download(known?.etag ?? undefined);
+    return { error: null, fresh: file && { tag: file.tag, state: await run("readState", { name, bytes: file.bytes, digestKey: store.digestKey }) } };
+  })().catch((error: unknown) => ({ error: causeOf(error), fresh: undefined }));
+  if (known && !outcome.fresh && !outcome.error && !known.error && known.locked === locked) return true;
+  await recordFetch(store, connection, { name, location, locked, ...outcome }, startedAt);
+  return false;
+}
+
+async function sync(services: Services, connection: Connection): Promise<void> {
+  const { store } = services;
+  const startedAt = new Date();
+  const known = new Map((await sourcesOf(store, connection.id)).map((source) => [source.name, source]));
+  let entries: RemoteEntry[];
+  try {
+    entries = await listStates(connection.kind, store.vault.open(connection.settings));
+  } catch (failure) {
+    const error = causeOf(failure);
+    for (const { name, location } of known.values()) await recordFetch(store, connection, { name, location: location ?? "", locked: false, error }, startedAt);
+    return finishSync(store, connection.id, { error, unchanged: [], gone: [] }, startedAt);
+  }
+  const unchanged = await pLimit(4).map(entries, async (entry) => {
+    const source = known.get(plainText(entry.name));
+    known.delete(plainText(entry.name));
+    return (await fetchOne(services, connection, entry, source, startedAt)) && source ? [source.id] : [];
+  });
+  await finishSync(store, connection.id, { error: null, unchanged: unchanged.flat(), gone: [...known.values()] }, startedAt);
+}
+
+/** Reads a connection's states, unless a read that began after `since` has. Scans that start together share one. */
+export function syncConnection(services: Services, id: string, since: Date): Promise<void> {
+  const turn = Promise.allSettled([underWay.get(id)]).then(async () => {
+    const connection = await getConnection(services.store, id);
+    if (!connection.syncedAt || connection.syncedAt < since) await sync(services, connection);
+  });
+  underWay.set(id, turn);
+  return turn;
+}
+
+export async function syncAll(services: Services, since: Date): Promise<void> {
+  await Promise.all((await connectionsNotSyncedSince(services.store, since)).map(({ id }) => syncConnection(services, id, since)));
+}

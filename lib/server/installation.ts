@@ -1,0 +1,57 @@
+import { createWriteStream, mkdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { writeBackup } from "@/lib/store/backup";
+import { type Database, openDatabase } from "@/lib/store/database";
+import { migrate } from "@/lib/store/migrate";
+import type { Store } from "@/lib/store/store";
+import { digestKeyOf, Vault } from "@/lib/store/vault";
+import { type Lock, lockDirectory } from "./lock";
+import { secretOf } from "./secret";
+import type { Settings } from "./settings";
+
+/** This code runs from dist/, or from lib/server/ in tests. */
+export const PACKAGE_ROOT = fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? "../.." : "..", import.meta.url));
+export const MIGRATIONS = join(PACKAGE_ROOT, "prisma/migrations");
+
+export interface OpenDatabase extends Database {
+  lock?: Lock;
+}
+
+export interface Installation extends OpenDatabase {
+  store: Store;
+  secret: string;
+}
+
+/** The database as it is, without migrating it. */
+export async function openAsItIs(settings: Settings, onError: (error: unknown) => void): Promise<OpenDatabase> {
+  const { DATABASE_URL: url, FLEETDIFF_DATA: dataDir } = settings;
+  if (!url || !settings.FLEETDIFF_SECRET) mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const lock = url ? undefined : await lockDirectory(dataDir);
+  try {
+    const database = await openDatabase({ url, dataDir, packageRoot: PACKAGE_ROOT, onError });
+    return { ...database, lock, close: () => database.close().finally(lock?.release) };
+  } catch (error) {
+    lock?.release();
+    throw error;
+  }
+}
+
+export async function openInstallation(settings: Settings, onError: (error: unknown) => void, migrations = MIGRATIONS): Promise<Installation> {
+  const database = await openAsItIs(settings, onError);
+  const { db, pool, embedded } = database;
+  try {
+    await migrate(pool, migrations, async (version) => {
+      if (!embedded) return;
+      const file = join(settings.FLEETDIFF_DATA, `before-migration-from-${version}.backup`);
+      await writeBackup(pool, createWriteStream(`${file}.partial`, { mode: 0o600, flush: true }), secretOf(settings));
+      renameSync(`${file}.partial`, file);
+    });
+    const secret = secretOf(settings);
+    const vault = new Vault(secret);
+    return { ...database, secret, store: { db, vault, digestKey: await digestKeyOf(pool, vault) } };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+// All that the pages can reach. They import only its types, and find it through a global.
+import { dispatch } from "@/lib/api/dispatch";
+import type { Backend } from "@/lib/api/operation";
+import { viewerOf } from "@/lib/auth/auth";
+import { policyAs } from "@/lib/aws/policy";
+import { compareSnapshots } from "@/lib/jobs/inspect";
+import type { Viewer } from "@/lib/model/access";
+import { listAudit } from "@/lib/store/audit";
+import { listChannels, listDeliveries } from "@/lib/store/channels";
+import { listConnections } from "@/lib/store/connections";
+import { getFinding, listFindings } from "@/lib/store/findings";
+import { listIgnoreRules } from "@/lib/store/ignore-rules";
+import { accountNames, getAccount, getTotals, getTrend, lastDetails, listAccounts } from "@/lib/store/overview";
+import { findInvitation, hasUsers, listInvitations, listPeople } from "@/lib/store/people";
+import { getPlan } from "@/lib/store/plans";
+import { getResource, listResources, versionsSeen } from "@/lib/store/resources";
+import { listSignOffs, reviewQueue } from "@/lib/store/reviews";
+import { listScans } from "@/lib/store/scans";
+import { getSettings } from "@/lib/store/settings";
+import { listSnapshots } from "@/lib/store/snapshots";
+import { listSources } from "@/lib/store/source-list";
+import type { Store } from "@/lib/store/store";
+import { listTokens } from "@/lib/store/tokens";
+
+const READS = { accountNames, getAccount, getFinding, getPlan, getResource, getSettings, getTotals, getTrend, lastDetails, listAccounts, listConnections, listFindings, listIgnoreRules, listResources, listScans, listSignOffs, listSnapshots, listSources, reviewQueue, versionsSeen };
+const ADMIN_READS = { listAudit, listChannels, listDeliveries, listInvitations, listPeople, listTokens };
+
+type Bound<Functions> = { [Name in keyof Functions]: Functions[Name] extends (store: Store, ...rest: infer Rest) => infer Result ? (...rest: Rest) => Result : never };
+
+const bound = <Functions extends Record<string, (store: Store, ...rest: never[]) => unknown>>(store: Store, functions: Functions): Bound<Functions> =>
+  Object.fromEntries(Object.entries(functions).map(([name, read]) => [name, read.bind(undefined, store)])) as Bound<Functions>;
+
+export interface Visit {
+  viewer: Viewer;
+  read: Bound<typeof READS> & { compareSnapshots(account: string, from: number, to: number): ReturnType<typeof compareSnapshots>; policyAs: typeof policyAs };
+  /** Only for admins. */
+  admin?: Bound<typeof ADMIN_READS>;
+}
+
+export interface Runtime {
+  api(request: Request): Promise<Response>;
+  /** The one way to data: without a login there is nothing to read with. */
+  visit(headers: Headers): Promise<Visit | undefined>;
+  signInOptions(): Promise<{ hasUsers: boolean; hasOidc: boolean }>;
+  invitation(secret: string): Promise<{ kind: string; email: string | null; role: string } | undefined>;
+}
+
+export function createRuntime(backend: Backend, onError: (error: unknown) => void): Runtime {
+  const { store, auth, services, hasOidc } = backend;
+  const read = { ...bound(store, READS), compareSnapshots: compareSnapshots.bind(undefined, services), policyAs };
+  const admin = bound(store, ADMIN_READS);
+  return {
+    api: (request) => dispatch(backend, request, onError),
+    async visit(headers) {
+      const viewer = await viewerOf(auth, store, headers);
+      return viewer?.permissions.includes("read") ? { viewer, read, admin: viewer.permissions.includes("admin") ? admin : undefined } : undefined;
+    },
+    signInOptions: async () => ({ hasUsers: await hasUsers(store), hasOidc }),
+    async invitation(secret) {
+      const found = await findInvitation(store, secret);
+      return found ? { kind: found.kind, email: found.email, role: found.role } : undefined;
+    },
+  };
+}

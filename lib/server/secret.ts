@@ -1,0 +1,35 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Settings } from "./settings";
+
+const fileIn = ({ FLEETDIFF_DATA }: Settings): string => join(FLEETDIFF_DATA, "secret.key");
+
+export const storedSecret = (settings: Settings): string | undefined =>
+  settings.FLEETDIFF_SECRET ?? (existsSync(fileIn(settings)) ? readFileSync(fileIn(settings), "utf8").trim() : undefined);
+
+/** The file appears whole or not at all, and the first of two processes wins. */
+function create(file: string, secret: string): void {
+  const draft = `${file}.${randomBytes(4).toString("hex")}`;
+  try {
+    writeFileSync(draft, `${secret}\n`, { mode: 0o600, flush: true });
+    linkSync(draft, file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export function secretOf(settings: Settings): string {
+  if (storedSecret(settings) === undefined) create(fileIn(settings), randomBytes(32).toString("hex"));
+  return storedSecret(settings) ?? "";
+}
+
+/** A secret that is replaced is kept, since other data may need it. */
+export function adoptSecret(settings: Settings, secret: string): void {
+  if (storedSecret(settings) === secret) return;
+  const file = fileIn(settings);
+  if (existsSync(file)) renameSync(file, `${file}.replaced-${Date.now()}`);
+  create(file, secret);
+}

@@ -6,7 +6,11 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { cli: "lib/cli/main.ts", "db-worker": "lib/store/db-worker.ts", "task-worker": "lib/jobs/task-worker.ts" },
+  entryPoints: {
+    cli: "lib/cli/main.ts",
+    "db-worker": "lib/store/db-worker.ts",
+    "task-worker": "lib/jobs/task-worker.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -5,7 +5,12 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 
 // Any existing file as the schema engine keeps Prisma from downloading one, which generating does not need.
-const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
+const env = {
+  ...process.env,
+  NEXT_TELEMETRY_DISABLED: "1",
+  CHECKPOINT_DISABLE: "1",
+  PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+};
 
 function run(command, ...args) {
   // Standard output is left to whatever runs next, such as npm pack.
@@ -15,11 +20,17 @@ function run(command, ...args) {
 const node = (...args) => run(process.execPath, ...args);
 const npm = (...args) => (process.env.npm_execpath ? node(process.env.npm_execpath, ...args) : run("npm", ...args));
 
-const filesUnder = (path) => (statSync(path).isDirectory() ? readdirSync(path).sort().flatMap((name) => filesUnder(join(path, name))) : [path]);
+const filesUnder = (path) =>
+  statSync(path).isDirectory()
+    ? readdirSync(path)
+        .sort()
+        .flatMap((name) => filesUnder(join(path, name)))
+    : [path];
 
 function step(stamp, inputs, work) {
   const hash = createHash("sha256");
-  for (const file of inputs.flatMap(filesUnder)) if (!/store.generated|\.test\.ts$/.test(file)) hash.update(file).update(readFileSync(file));
+  for (const file of inputs.flatMap(filesUnder))
+    if (!/store.generated|\.test\.ts$/.test(file)) hash.update(file).update(readFileSync(file));
   const digest = hash.digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   rmSync(stamp, { force: true });
@@ -29,15 +40,33 @@ function step(stamp, inputs, work) {
 
 const isInstalled = process.argv.includes("--no-install") && existsSync("node_modules/esbuild");
 step("node_modules/.stamp", ["package-lock.json"], () => {
-  if (!isInstalled) npm("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--global=false", "--dry-run=false", `--prefix=${process.cwd()}`);
+  if (!isInstalled)
+    npm(
+      "ci",
+      "--include=dev",
+      "--ignore-scripts",
+      "--no-audit",
+      "--no-fund",
+      "--global=false",
+      "--dry-run=false",
+      `--prefix=${process.cwd()}`,
+    );
 });
 
-step("lib/store/generated/.stamp", ["package-lock.json", "prisma/schema.prisma"], () => node("node_modules/prisma/build/index.js", "generate"));
+step("lib/store/generated/.stamp", ["package-lock.json", "prisma/schema.prisma"], () =>
+  node("node_modules/prisma/build/index.js", "generate"),
+);
 
 // Of lib/, pages take only types and the model.
-step(".next/.stamp", ["package-lock.json", "app", "components", "lib/model", "next.config.js", "postcss.config.js"], () => {
-  node("node_modules/next/dist/bin/next", "build");
-  if (existsSync(".next/node_modules")) throw new Error("app/ imports a server package, which npm pack would drop.");
-});
+step(
+  ".next/.stamp",
+  ["package-lock.json", "app", "components", "lib/model", "next.config.js", "postcss.config.js"],
+  () => {
+    node("node_modules/next/dist/bin/next", "build");
+    if (existsSync(".next/node_modules")) throw new Error("app/ imports a server package, which npm pack would drop.");
+  },
+);
 
-step("dist/.stamp", ["package-lock.json", "package.json", "lib", "prisma", "scripts/bundle.mjs"], () => node("scripts/bundle.mjs"));
+step("dist/.stamp", ["package-lock.json", "package.json", "lib", "prisma", "scripts/bundle.mjs"], () =>
+  node("scripts/bundle.mjs"),
+);

@@ -5,7 +5,8 @@ import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-util
 import * as bindings from "@prisma/schema-engine-wasm/schema_engine_bg";
 
 const [name] = process.argv.slice(2);
-if (!/^[a-z-]+$/.test(name ?? "")) throw new Error("Name the migration in lower case: npm run migration -- add-something");
+if (!/^[a-z-]+$/.test(name ?? ""))
+  throw new Error("Name the migration in lower case: npm run migration -- add-something");
 
 const wasm = readFileSync("node_modules/@prisma/schema-engine-wasm/schema_engine_bg.wasm");
 const { instance } = await WebAssembly.instantiate(wasm, { "./schema_engine_bg.js": bindings });
@@ -28,9 +29,22 @@ const connect = async () => ({
 const schema = readFileSync("prisma/schema.prisma", "utf8");
 const side = (content) => ({ tag: "schemaDatamodel", files: [{ path: "schema.prisma", content }] });
 const count = readdirSync("prisma/migrations").filter((file) => file.endsWith(".sql")).length;
-const from = count === 0 ? { tag: "empty" } : side(execFileSync("git", ["show", "HEAD:prisma/schema.prisma"], { encoding: "utf8" }));
-const engine = await bindings.SchemaEngine.new({ datamodels: [["schema.prisma", schema]] }, () => {}, bindMigrationAwareSqlAdapterFactory({ ...about, connect, connectToShadowDb: connect }));
-const { stdout } = await engine.diff({ from, to: side(schema), script: true, exitCode: null, filters: { externalTables: [], externalEnums: [] } });
+const from =
+  count === 0
+    ? { tag: "empty" }
+    : side(execFileSync("git", ["show", "HEAD:prisma/schema.prisma"], { encoding: "utf8" }));
+const engine = await bindings.SchemaEngine.new(
+  { datamodels: [["schema.prisma", schema]] },
+  () => {},
+  bindMigrationAwareSqlAdapterFactory({ ...about, connect, connectToShadowDb: connect }),
+);
+const { stdout } = await engine.diff({
+  from,
+  to: side(schema),
+  script: true,
+  exitCode: null,
+  filters: { externalTables: [], externalEnums: [] },
+});
 
 const path = `prisma/migrations/${String(count + 1).padStart(3, "0")}.do.${name}.sql`;
 writeFileSync(path, stdout.replace(/^-- \w+\n/gm, ""));

@@ -36,4 +36,5 @@ export interface Operation<Query = unknown, Body = unknown> {
   handle(call: Call<Query, Body>): Promise<unknown>;
 }
 
-export const operation = <Query = undefined, Body = undefined>(definition: Operation<Query, Body>): Operation => definition;
+export const operation = <Query = undefined, Body = undefined>(definition: Operation<Query, Body>): Operation =>
+  definition;

@@ -11,10 +11,17 @@ const MOST_WAITING = 100;
 
 export async function withUpload<T>(request: Request, what: string, use: (bytes: Buffer) => Promise<T>): Promise<T> {
   refuseOversize(Number(request.headers.get("content-length")), LIMITS.fileBytes, what);
-  if (uploads.pendingCount >= MOST_WAITING) throw new RefusedError(429, "Too many uploads are waiting. Try again in a moment.");
+  if (uploads.pendingCount >= MOST_WAITING)
+    throw new RefusedError(429, "Too many uploads are waiting. Try again in a moment.");
   return uploads(async () => {
     const chunks = (request.body ?? []) as unknown as AsyncIterable<Uint8Array>;
-    return use(await readWhole(chunks, what).catch((error: unknown) => Promise.reject(error instanceof InputError ? error : new InputError(`${what} did not arrive whole. Nothing was stored.`))));
+    return use(
+      await readWhole(chunks, what).catch((error: unknown) =>
+        Promise.reject(
+          error instanceof InputError ? error : new InputError(`${what} did not arrive whole. Nothing was stored.`),
+        ),
+      ),
+    );
   });
 }
 

@@ -43,7 +43,11 @@ export function createAuth(store: Store, { publicUrl, oidc, onWarning }: AuthOpt
     user: { additionalFields: { role: { type: "string", input: false, required: false } } },
     account: { modelName: "identity" },
     session: { expiresIn: 7 * 86_400, disableSessionRefresh: true },
-    advanced: { cookiePrefix: "fleetdiff", useSecureCookies: publicUrl.startsWith("https:"), ipAddress: { ipAddressHeaders: [CLIENT_HEADER] } },
+    advanced: {
+      cookiePrefix: "fleetdiff",
+      useSecureCookies: publicUrl.startsWith("https:"),
+      ipAddress: { ipAddressHeaders: [CLIENT_HEADER] },
+    },
     onAPIError: { errorURL: "/login" },
     plugins: provider ? [genericOAuth({ config: [provider] })] : [],
     databaseHooks: {
@@ -58,7 +62,10 @@ export function createAuth(store: Store, { publicUrl, oidc, onWarning }: AuthOpt
           },
         },
       },
-      account: { create: { before: async (account) => ({ data: { ...account, ...NO_TOKENS } }) }, update: { before: async (account) => ({ data: { ...account, ...NO_TOKENS } }) } },
+      account: {
+        create: { before: async (account) => ({ data: { ...account, ...NO_TOKENS } }) },
+        update: { before: async (account) => ({ data: { ...account, ...NO_TOKENS } }) },
+      },
     },
   });
 }
@@ -73,5 +80,7 @@ export async function viewerOf(auth: Auth, store: Store, headers: Headers): Prom
   }
   const user = (await auth.api.getSession({ headers }))?.user;
   const role = user?.role as Role | undefined;
-  return user && role && ROLE_PERMISSIONS[role] ? { name: user.email, userId: user.id, role, permissions: ROLE_PERMISSIONS[role] } : undefined;
+  return user && role && ROLE_PERMISSIONS[role]
+    ? { name: user.email, userId: user.id, role, permissions: ROLE_PERMISSIONS[role] }
+    : undefined;
 }

@@ -10,13 +10,20 @@ const [FOR_AN_ADDRESS, FOR_A_CLIENT] = [10, 50];
 export const clientKey = (headers: Headers): string => `client ${headers.get(CLIENT_HEADER)}`;
 
 async function limit(store: Store, key: string, most: number): Promise<void> {
-  if (!(await withinRate(store, key, most, WINDOW_MS))) throw new RefusedError(429, "Too many attempts. Try again in 15 minutes.");
+  if (!(await withinRate(store, key, most, WINDOW_MS)))
+    throw new RefusedError(429, "Too many attempts. Try again in 15 minutes.");
 }
 
-export const limitClient = (store: Store, headers: Headers): Promise<void> => limit(store, clientKey(headers), FOR_A_CLIENT);
+export const limitClient = (store: Store, headers: Headers): Promise<void> =>
+  limit(store, clientKey(headers), FOR_A_CLIENT);
 
 /** Gives the headers that set the session's cookie. Only failures count against the limits. */
-export async function signIn(auth: Auth, store: Store, headers: Headers, { email, password }: { email: string; password: string }): Promise<Headers> {
+export async function signIn(
+  auth: Auth,
+  store: Store,
+  headers: Headers,
+  { email, password }: { email: string; password: string },
+): Promise<Headers> {
   await limitClient(store, headers);
   await limit(store, `email ${email}`, FOR_AN_ADDRESS);
   const response = await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true });
@@ -27,7 +34,12 @@ export async function signIn(auth: Auth, store: Store, headers: Headers, { email
   return response.headers;
 }
 
-export async function join(auth: Auth, store: Store, headers: Headers, given: { secret: string; email: string; name?: string; password: string }): Promise<Headers> {
+export async function join(
+  auth: Auth,
+  store: Store,
+  headers: Headers,
+  given: { secret: string; email: string; name?: string; password: string },
+): Promise<Headers> {
   const invitation = await findInvitation(store, given.secret);
   if (!invitation) {
     await limitClient(store, headers);
@@ -35,7 +47,11 @@ export async function join(auth: Auth, store: Store, headers: Headers, given: { 
   }
   const { password } = given;
   const email = invitation.email ?? given.email;
-  await acceptInvitation(store, invitation, { email, name: given.name || email, passwordHash: await hashPassword(password) });
+  await acceptInvitation(store, invitation, {
+    email,
+    name: given.name || email,
+    passwordHash: await hashPassword(password),
+  });
   await forgiveAttempts(store, `email ${email}`, true);
   return (await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true })).headers;
 }

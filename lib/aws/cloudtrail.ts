@@ -30,14 +30,24 @@ function attributionOf(suspect: Suspect, events: Events[]): Attribution {
   const [latest] = events
     .flatMap(({ records }) => records)
     .filter((record) => !dig(record, "errorCode") && timeOf(record) >= Number(since) && couldHaveSet(record, suspect))
-    .filter((record) => mentions(dig(record, "requestParameters"), awsId) || mentions(dig(record, "responseElements"), awsId))
+    .filter(
+      (record) => mentions(dig(record, "requestParameters"), awsId) || mentions(dig(record, "responseElements"), awsId),
+    )
     .sort((a, b) => timeOf(b) - timeOf(a));
   if (!latest) {
-    const reach = events.every(({ isWhole }) => isWhole) ? `since ${utcMinute(since)}` : `among its newest ${MOST_PAGES * 50} of each kind`;
+    const reach = events.every(({ isWhole }) => isWhole)
+      ? `since ${utcMinute(since)}`
+      : `among its newest ${MOST_PAGES * 50} of each kind`;
     return { status: "none", reason: `CloudTrail has no matching call ${reach}.` };
   }
   const text = (...path: string[]): string | undefined => textOf(dig(latest, ...path))?.slice(0, 300);
-  return { status: "found", who: text("userIdentity", "arn") ?? text("userIdentity", "invokedBy") ?? "an unnamed caller", at: text("eventTime") ?? "", call: text("eventName") ?? "", via: text("userAgent") };
+  return {
+    status: "found",
+    who: text("userIdentity", "arn") ?? text("userIdentity", "invokedBy") ?? "an unnamed caller",
+    at: text("eventTime") ?? "",
+    call: text("eventName") ?? "",
+    via: text("userAgent"),
+  };
 }
 
 /** Who made each change. Events are looked up by name, once for all suspects, since their resource list can be empty. */
@@ -54,7 +64,14 @@ export async function whoChanged(access: Access, homeRegion: string, suspects: S
     let NextToken: string | undefined;
     for (let page = 0; page === 0 || (NextToken && page < MOST_PAGES); page++) {
       await setTimeout(Math.max(0, lastCall + PAUSE_MS - Date.now()));
-      const answer = await client.send(new LookupEventsCommand({ LookupAttributes: [{ AttributeKey: "EventName", AttributeValue: name }], StartTime, MaxResults: 50, NextToken }));
+      const answer = await client.send(
+        new LookupEventsCommand({
+          LookupAttributes: [{ AttributeKey: "EventName", AttributeValue: name }],
+          StartTime,
+          MaxResults: 50,
+          NextToken,
+        }),
+      );
       lastCall = Date.now();
       records.push(...(answer.Events ?? []).map(({ CloudTrailEvent }): Json => JSON.parse(CloudTrailEvent ?? "{}")));
       NextToken = answer.NextToken;
@@ -65,16 +82,23 @@ export async function whoChanged(access: Access, homeRegion: string, suspects: S
   async function investigate(suspect: Suspect, region: string): Promise<Attribution> {
     try {
       const events: Events[] = [];
-      for (const name of callsBehind(suspect)) events.push(await remembered(lookups, `${region} ${name}`, () => lookUp(region, name)));
+      for (const name of callsBehind(suspect))
+        events.push(await remembered(lookups, `${region} ${name}`, () => lookUp(region, name)));
       return attributionOf(suspect, events);
     } catch (error) {
-      return remembered(failures, region, () => ({ status: "failed", reason: describeFailure(error, "cloudtrail:LookupEvents").reason }));
+      return remembered(failures, region, () => ({
+        status: "failed",
+        reason: describeFailure(error, "cloudtrail:LookupEvents").reason,
+      }));
     }
   }
 
   const attributions: Attribution[] = [];
   for (const suspect of suspects) {
-    const region = suspect.region && suspect.region !== GLOBAL ? suspect.region : (IAM_REGIONS[partitionOf(homeRegion)] ?? homeRegion);
+    const region =
+      suspect.region && suspect.region !== GLOBAL
+        ? suspect.region
+        : (IAM_REGIONS[partitionOf(homeRegion)] ?? homeRegion);
     attributions.push(failures.get(region) ?? (await investigate(suspect, region)));
   }
   return attributions;

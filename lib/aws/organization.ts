@@ -17,10 +17,14 @@ export async function listOrganization(access: Access, region: string): Promise<
   const members: Organization["members"] = [];
   try {
     for await (const page of paginateListAccounts({ client: new OrganizationsClient(session(region)) }, {}))
-      for (const { Id, Name, State, Status } of page.Accounts ?? []) if (Id && (State ?? Status) === "ACTIVE") members.push({ id: Id, name: Name ?? Id });
+      for (const { Id, Name, State, Status } of page.Accounts ?? [])
+        if (Id && (State ?? Status) === "ACTIVE") members.push({ id: Id, name: Name ?? Id });
   } catch (error) {
-    if (errorCode(error) === "AWSOrganizationsNotInUseException") throw new InputError(`The account ${account} is in no organization.`);
-    throw new InputError(`${describeFailure(error, "organizations:ListAccounts").reason} Only the management account or a delegated administrator can list an organization.`);
+    if (errorCode(error) === "AWSOrganizationsNotInUseException")
+      throw new InputError(`The account ${account} is in no organization.`);
+    throw new InputError(
+      `${describeFailure(error, "organizations:ListAccounts").reason} Only the management account or a delegated administrator can list an organization.`,
+    );
   }
   return { caller: account, partition: parseArn(arn)?.partition ?? "aws", members };
 }

@@ -2,7 +2,9 @@ import { unique } from "@/lib/model/collections";
 import { LISTING_KINDS, LISTINGS } from "@/lib/model/inventory";
 
 /** Fleet members are read from their tags; only saved CLI output has that call. */
-const LISTING_ACTIONS = unique(LISTING_KINDS.filter((kind) => kind !== "fleetInstances").map((kind) => LISTINGS[kind].action));
+const LISTING_ACTIONS = unique(
+  LISTING_KINDS.filter((kind) => kind !== "fleetInstances").map((kind) => LISTINGS[kind].action),
+);
 
 export const POLICY_FORMATS = ["json", "terraform", "cloudformation"] as const;
 export type PolicyFormat = (typeof POLICY_FORMATS)[number];
@@ -14,10 +16,19 @@ export const readOnlyPolicy = () => ({
     {
       Sid: "ReadFleets",
       Effect: "Allow",
-      Action: [...LISTING_ACTIONS.filter((action) => action !== LISTINGS.imageAliases.action), "ec2:DescribeRegions", "cloudtrail:LookupEvents"].sort(),
+      Action: [
+        ...LISTING_ACTIONS.filter((action) => action !== LISTINGS.imageAliases.action),
+        "ec2:DescribeRegions",
+        "cloudtrail:LookupEvents",
+      ].sort(),
       Resource: "*",
     },
-    { Sid: "ReadPublicImageParameters", Effect: "Allow", Action: [LISTINGS.imageAliases.action], Resource: "arn:*:ssm:*::parameter/aws/service/*" },
+    {
+      Sid: "ReadPublicImageParameters",
+      Effect: "Allow",
+      Action: [LISTINGS.imageAliases.action],
+      Resource: "arn:*:ssm:*::parameter/aws/service/*",
+    },
   ],
 });
 
@@ -25,7 +36,14 @@ const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 const trustPolicy = (principal: unknown, externalId: unknown): object => ({
   Version: "2012-10-17",
-  Statement: [{ Effect: "Allow", Action: "sts:AssumeRole", Principal: { AWS: principal }, Condition: { StringEquals: { "sts:ExternalId": externalId } } }],
+  Statement: [
+    {
+      Effect: "Allow",
+      Action: "sts:AssumeRole",
+      Principal: { AWS: principal },
+      Condition: { StringEquals: { "sts:ExternalId": externalId } },
+    },
+  ],
 });
 
 const ROLE_NAME = "fleetdiff-read-only";
@@ -71,4 +89,5 @@ const cloudFormation = (): string =>
     Outputs: { RoleArn: { Value: { "Fn::GetAtt": ["Role", "Arn"] } } },
   });
 
-export const policyAs = (format: PolicyFormat): string => ({ json: () => json(readOnlyPolicy()), terraform, cloudformation: cloudFormation })[format]();
+export const policyAs = (format: PolicyFormat): string =>
+  ({ json: () => json(readOnlyPolicy()), terraform, cloudformation: cloudFormation })[format]();

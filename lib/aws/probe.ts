@@ -23,7 +23,11 @@ const PROBES: Partial<Record<CalledKind, object>> = {
   fleetHistory: { SpotFleetRequestId: "sfr-00000000-0000-0000-0000-000000000000", StartTime: new Date(0) },
 };
 
-async function attempt(action: string, region: string, call: () => Promise<unknown>): Promise<AccessTest["calls"][number]> {
+async function attempt(
+  action: string,
+  region: string,
+  call: () => Promise<unknown>,
+): Promise<AccessTest["calls"][number]> {
   try {
     await call();
   } catch (error) {
@@ -50,11 +54,14 @@ export async function testAccess(access: Access, asked: string[]): Promise<Acces
     };
     return Promise.all([
       ...probeListings(regionApi(config), region, at === 0),
-      attempt("cloudtrail:LookupEvents", region, () => new CloudTrailClient(config).send(new LookupEventsCommand({ MaxResults: 1 }))),
+      attempt("cloudtrail:LookupEvents", region, () =>
+        new CloudTrailClient(config).send(new LookupEventsCommand({ MaxResults: 1 })),
+      ),
       ...(at === 0 ? [attempt("ec2:DescribeRegions", region, findRegions)] : []),
     ]);
   });
   return { account, arn, enabledRegions, calls: calls.flat() };
 }
 
-export const enabledRegionsOf = async (access: Access, homeRegion: string): Promise<string[]> => regionApi((await openSession(access, homeRegion))(homeRegion)).enabledRegions();
+export const enabledRegionsOf = async (access: Access, homeRegion: string): Promise<string[]> =>
+  regionApi((await openSession(access, homeRegion))(homeRegion)).enabledRegions();

@@ -32,14 +32,23 @@ const CALLS: Record<string, Calls> = {
       warm_pool: ["PutWarmPool", "DeleteWarmPool"],
     },
   },
-  aws_launch_configuration: { create: "CreateLaunchConfiguration", remove: "DeleteLaunchConfiguration", update: ["CreateLaunchConfiguration"] },
+  aws_launch_configuration: {
+    create: "CreateLaunchConfiguration",
+    remove: "DeleteLaunchConfiguration",
+    update: ["CreateLaunchConfiguration"],
+  },
   aws_launch_template: {
     create: "CreateLaunchTemplate",
     remove: "DeleteLaunchTemplate",
     update: ["CreateLaunchTemplateVersion", "DeleteLaunchTemplateVersions"],
     byAttribute: { ...EC2_TAGS, default_version: ["ModifyLaunchTemplate"] },
   },
-  aws_spot_fleet_request: { create: "RequestSpotFleet", remove: "CancelSpotFleetRequests", update: ["ModifySpotFleetRequest"], byAttribute: EC2_TAGS },
+  aws_spot_fleet_request: {
+    create: "RequestSpotFleet",
+    remove: "CancelSpotFleetRequests",
+    update: ["ModifySpotFleetRequest"],
+    byAttribute: EC2_TAGS,
+  },
   aws_iam_instance_profile: {
     create: "CreateInstanceProfile",
     remove: "DeleteInstanceProfile",
@@ -65,5 +74,7 @@ export function couldHaveSet(record: Json, { attribute }: Change): boolean {
   const request = dig(record, "requestParameters");
   if (dig(record, "eventName") !== "UpdateAutoScalingGroup" || !isRecord(request)) return true;
   const wanted = topOf(attribute).replace("protect_", "newinstancesprotected").replaceAll("_", "");
-  return Object.keys(request).map((key) => key.toLowerCase()).some((key) => key.startsWith(wanted) || (LAUNCHERS.test(key) && LAUNCHERS.test(wanted)));
+  return Object.keys(request)
+    .map((key) => key.toLowerCase())
+    .some((key) => key.startsWith(wanted) || (LAUNCHERS.test(key) && LAUNCHERS.test(wanted)));
 }

@@ -1,14 +1,14 @@
 import { Command, Option } from "commander";
+import { POLICY_FORMATS, type PolicyFormat, policyAs } from "@/lib/aws/policy";
 import { isInputError, messageOf } from "@/lib/model/errors";
 import { EXPORT_SCRIPT } from "@/lib/model/export-script";
 import { REPORT_FORMATS } from "@/lib/model/report";
 import { printable } from "@/lib/reports/text";
-import { POLICY_FORMATS, type PolicyFormat, policyAs } from "@/lib/aws/policy";
 import type { Flags } from "@/lib/server/settings";
-import type { PushOptions } from "./push";
 import { version } from "@/package.json";
 import { type CheckOptions, runCheck } from "./check";
 import { EXIT, FAIL_ON } from "./exit-status";
+import type { PushOptions } from "./push";
 
 const CHECK_HELP = `
 Examples:
@@ -61,7 +61,10 @@ program
   });
 
 const operate = (): Promise<typeof import("./operate")> => import("./operate");
-const dataDir = new Option("--data-dir <dir>", "the embedded database and the secret (default: FLEETDIFF_DATA, else ./data)");
+const dataDir = new Option(
+  "--data-dir <dir>",
+  "the embedded database and the secret (default: FLEETDIFF_DATA, else ./data)",
+);
 
 program
   .command("serve")
@@ -87,7 +90,10 @@ program
   .option("--account <id>", "account of resources that name none")
   .option("--url <url>", "the server (default: FLEETDIFF_URL)")
   .option("--force", "use it despite an older serial, another lineage or an unknown account")
-  .addHelpText("after", "\nThe API token comes from FLEETDIFF_TOKEN.\n\nExample:\n  terraform state pull | fleetdiff push --state - --name prod/web")
+  .addHelpText(
+    "after",
+    "\nThe API token comes from FLEETDIFF_TOKEN.\n\nExample:\n  terraform state pull | fleetdiff push --state - --name prod/web",
+  )
   .action(async (options: PushOptions) => (await import("./push")).runPush(options));
 
 program

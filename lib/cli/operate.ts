@@ -15,8 +15,14 @@ export async function runServe(flags: Flags): Promise<void> {
 
 export async function runWorker(flags: Flags): Promise<void> {
   const settings = readSettings(flags);
-  if (!settings.DATABASE_URL) throw new InputError("A worker needs DATABASE_URL. With the embedded database, fleetdiff serve does all the work itself.");
-  const { services, endOnSignal } = await (await import("@/lib/server/process")).startProcess(settings, publicUrlOf(settings));
+  if (!settings.DATABASE_URL)
+    throw new InputError(
+      "A worker needs DATABASE_URL. With the embedded database, fleetdiff serve does all the work itself.",
+    );
+  const { services, endOnSignal } = await (await import("@/lib/server/process")).startProcess(
+    settings,
+    publicUrlOf(settings),
+  );
   endOnSignal();
   services.log.info("working");
 }
@@ -33,7 +39,9 @@ export async function runBackup(file: string, flags: Flags & { withoutKey?: bool
     rmSync(partial, { force: true });
     throw fileProblem(file, error);
   }
-  process.stderr.write(`Wrote ${file}. ${flags.withoutKey ? "Restoring it needs FLEETDIFF_SECRET." : "It holds the installation's key, so keep it private."}\n`);
+  process.stderr.write(
+    `Wrote ${file}. ${flags.withoutKey ? "Restoring it needs FLEETDIFF_SECRET." : "It holds the installation's key, so keep it private."}\n`,
+  );
 }
 
 export async function runRestore(file: string, flags: Flags): Promise<void> {

@@ -28,22 +28,45 @@ interface Answer {
 const PATIENCE_MS = 300_000;
 
 /** Reads the files here, so that only what the rules need leaves this machine. */
-export async function runPush({ state: path, plan: planPath, name: given, team, account, url = process.env.FLEETDIFF_URL, force }: PushOptions): Promise<void> {
+export async function runPush({
+  state: path,
+  plan: planPath,
+  name: given,
+  team,
+  account,
+  url = process.env.FLEETDIFF_URL,
+  force,
+}: PushOptions): Promise<void> {
   const token = process.env.FLEETDIFF_TOKEN?.trim();
   if (!url) throw new InputError("Give the server's address with --url or FLEETDIFF_URL.");
   if (!token) throw new InputError("Set FLEETDIFF_TOKEN to an API token with the push permission.");
-  if (path === "-" && (!given || planPath === "-")) throw new InputError("A state from standard input needs --name, and its plan must be a file.");
+  if (path === "-" && (!given || planPath === "-"))
+    throw new InputError("A state from standard input needs --name, and its plan must be a file.");
   const name = given ?? basename(path);
   const address = new URL("/api/v1/pushes", checkUrl(url));
-  address.search = String(new URLSearchParams({ name, team: team ?? "", account: account ?? "", confirm: String(force === true) }));
+  address.search = String(
+    new URLSearchParams({ name, team: team ?? "", account: account ?? "", confirm: String(force === true) }),
+  );
 
-  const { workspaces: [workspace] } = await readWorkspaces(readInputs([path], {}), planPath ? await readInput(planPath) : undefined);
+  const {
+    workspaces: [workspace],
+  } = await readWorkspaces(readInputs([path], {}), planPath ? await readInput(planPath) : undefined);
   if (!workspace) throw new InputError("There is no state to push.");
   const pushed: Pushed = { version: 1, state: workspace.state, plan: workspace.plan };
-  const { statusCode, body } = await send(address.href, { method: "POST", headers: { authorization: `Bearer ${token}`, "content-type": "application/json" }, body: JSON.stringify(pushed), headersTimeout: PATIENCE_MS });
+  const { statusCode, body } = await send(address.href, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    body: JSON.stringify(pushed),
+    headersTimeout: PATIENCE_MS,
+  });
   const answer = (await body.json().catch(() => ({}))) as Answer;
-  if (statusCode !== 200 || !answer.status) throw new InputError(`${answer.error ?? `${address.host} answered HTTP ${statusCode}, and not as fleetdiff would.`}${statusCode === 409 ? " Add --force to use it anyway, --name to keep it apart, or --account to place it." : ""}`);
+  if (statusCode !== 200 || !answer.status)
+    throw new InputError(
+      `${answer.error ?? `${address.host} answered HTTP ${statusCode}, and not as fleetdiff would.`}${statusCode === 409 ? " Add --force to use it anyway, --name to keep it apart, or --account to place it." : ""}`,
+    );
   const outcome = answer.status === "unchanged" ? "is unchanged at" : "is stored as";
-  process.stderr.write(`${printable(name)} ${outcome} version ${answer.version}, with ${plural(answer.fleetResources ?? 0, "fleet resource")}.\n`);
+  process.stderr.write(
+    `${printable(name)} ${outcome} version ${answer.version}, with ${plural(answer.fleetResources ?? 0, "fleet resource")}.\n`,
+  );
   if (answer.planId) process.stdout.write(`${new URL(`/plans/${answer.planId}`, address)}\n`);
 }

@@ -15,7 +15,15 @@ export async function attributeFindings({ store }: Services, accountId: string):
   const { whoChanged } = await import("@/lib/aws/cloudtrail");
   const suspects = findings.map((finding) => ({
     ...finding,
-    since: new Date(Math.max(Date.now() - 90 * DAY_MS, Math.min(Number(finding.lastSnapshotWithout ?? finding.firstSeenAt), Number(finding.firstSeenAt) - (finding.lastSnapshotWithout ? DAY_MS : LOOK_BACK_MS)))),
+    since: new Date(
+      Math.max(
+        Date.now() - 90 * DAY_MS,
+        Math.min(
+          Number(finding.lastSnapshotWithout ?? finding.firstSeenAt),
+          Number(finding.firstSeenAt) - (finding.lastSnapshotWithout ? DAY_MS : LOOK_BACK_MS),
+        ),
+      ),
+    ),
   }));
   const attributions = await whoChanged(accessOf(store, account), account.regions[0] ?? "", suspects);
   let isPending = false;

@@ -9,7 +9,10 @@ export async function deliver({ store, log, publicUrl }: Services, id: string): 
   const delivery = await claimDelivery(store, id, new Date());
   if (!delivery) return;
   const settings = await channelSettings(store, delivery.channelId);
-  const cause = await sendAlert(settings, { ...parsed<Alert>(delivery.message), id, publicUrl }).then(() => undefined, causeOf);
+  const cause = await sendAlert(settings, { ...parsed<Alert>(delivery.message), id, publicUrl }).then(
+    () => undefined,
+    causeOf,
+  );
   if (cause) log.warn({ delivery: id, attempt: delivery.attempts, cause }, "alert not delivered");
   await settleDelivery(store, delivery, cause, new Date());
 }

@@ -17,7 +17,15 @@ async function catchUp({ store, run, log }: Services, id: string, at: Date | und
     if (account.evaluatedVersion >= account.inputsVersion) return;
     try {
       if (account.snapshotSeq === 0) await awaitFirstSnapshot(store, account);
-      else if (await saveEvaluation(store, account, await run("evaluate", await evaluationRequest(store, account)), at ?? new Date())) return;
+      else if (
+        await saveEvaluation(
+          store,
+          account,
+          await run("evaluate", await evaluationRequest(store, account)),
+          at ?? new Date(),
+        )
+      )
+        return;
     } catch (error) {
       if (outageOf(error) || /Terminating worker/.test(String(error))) throw error;
       log.error({ account: id, cause: causeOf(error) }, "evaluation failed");

@@ -23,16 +23,34 @@ export interface ImportedAccount {
 }
 
 /** Adds the active accounts that are not set up yet. One that cannot be reached is named, and stops no other. */
-export async function importOrganization(store: Store, { region, memberRole, regions, cron, timeZone, ...access }: OrganizationImport): Promise<{ accounts: ImportedAccount[] }> {
+export async function importOrganization(
+  store: Store,
+  { region, memberRole, regions, cron, timeZone, ...access }: OrganizationImport,
+): Promise<{ accounts: ImportedAccount[] }> {
   if (cron) nextRuns(cron, timeZone, new Date(), 1);
-  const { caller, partition, members } = await (await import("@/lib/aws/organization")).listOrganization(access, region);
+  const { caller, partition, members } = await (await import("@/lib/aws/organization")).listOrganization(
+    access,
+    region,
+  );
   const known = new Set(await accountIds(store));
   const accounts = await pLimit(8).map(members, async ({ id, name }): Promise<ImportedAccount> => {
     if (known.has(id)) return { id, name, status: "known" };
     const own = id === caller ? access : { ...access, roleArn: `arn:${partition}:iam::${id}:role/${memberRole}` };
-    const found = regions.length > 0 ? regions : await enabledRegionsOf(own, region).catch((error: unknown) => describeFailure(error, "sts:AssumeRole or ec2:DescribeRegions").reason);
+    const found =
+      regions.length > 0
+        ? regions
+        : await enabledRegionsOf(own, region).catch(
+            (error: unknown) => describeFailure(error, "sts:AssumeRole or ec2:DescribeRegions").reason,
+          );
     if (typeof found === "string") return { id, name, status: "failed", reason: found };
-    await createAccount(store, id, { ...own, name: plainText(name, 200), mode: "live", regions: found, cron, timeZone });
+    await createAccount(store, id, {
+      ...own,
+      name: plainText(name, 200),
+      mode: "live",
+      regions: found,
+      cron,
+      timeZone,
+    });
     return { id, name, status: "added" };
   });
   return { accounts };

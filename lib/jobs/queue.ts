@@ -19,22 +19,43 @@ export interface Queue<Name extends string> {
  * A job only says where to look. The rows that it names are the truth, and handlers claim those, so a job that is
  * lost or repeated does no harm and pg-boss need not retry.
  */
-export async function openQueue<Name extends string>(pool: pg.Pool, handlers: Record<Name, Handler>, onError: (error: unknown) => void): Promise<Queue<Name>> {
+export async function openQueue<Name extends string>(
+  pool: pg.Pool,
+  handlers: Record<Name, Handler>,
+  onError: (error: unknown) => void,
+): Promise<Queue<Name>> {
   const db = { executeSql: (text: string, values: unknown[]) => pool.query(text, values) };
-  const boss = new PgBoss({ db, schedule: false, maintenanceIntervalSeconds: 300, archiveCompletedAfterSeconds: 600, deleteAfterHours: 1 });
+  const boss = new PgBoss({
+    db,
+    schedule: false,
+    maintenanceIntervalSeconds: 300,
+    archiveCompletedAfterSeconds: 600,
+    deleteAfterHours: 1,
+  });
   await boss.on("error", onError).start();
-  const lanes = (Object.keys(handlers) as Name[]).map((name) => ({ name, ...handlers[name], running: new Map<string, Promise<void>>(), fetching: Promise.resolve() }));
-  for (const { name } of lanes) await boss.createQueue(name, { name, policy: "short", retryLimit: 0, expireInSeconds: 6 * 3600 });
+  const lanes = (Object.keys(handlers) as Name[]).map((name) => ({
+    name,
+    ...handlers[name],
+    running: new Map<string, Promise<void>>(),
+    fetching: Promise.resolve(),
+  }));
+  for (const { name } of lanes)
+    await boss.createQueue(name, { name, policy: "short", retryLimit: 0, expireInSeconds: 6 * 3600 });
   let isDraining = false;
 
   async function start(lane: (typeof lanes)[number]): Promise<void> {
     const batchSize = lane.concurrency - lane.running.size;
     if (isDraining || batchSize <= 0) return;
     for (const { id, data } of await boss.fetch<{ key: string }>(lane.name, { batchSize })) {
-      const done = lane.handle(data.key).catch(onError).then(() => boss.deleteJob(lane.name, id)).catch(onError).then(() => {
-        lane.running.delete(id);
-        void fill(lane);
-      });
+      const done = lane
+        .handle(data.key)
+        .catch(onError)
+        .then(() => boss.deleteJob(lane.name, id))
+        .catch(onError)
+        .then(() => {
+          lane.running.delete(id);
+          void fill(lane);
+        });
       lane.running.set(id, done);
     }
   }
@@ -46,7 +67,10 @@ export async function openQueue<Name extends string>(pool: pg.Pool, handlers: Re
   return {
     async add(name, keys, delayMs = 0) {
       const startAfter = delayMs > 0 ? new Date(Date.now() + delayMs) : undefined;
-      if (keys.length > 0) await boss.insert(keys.map((key) => ({ name, data: { key }, singletonKey: startAfter ? `${key} later` : key, startAfter })));
+      if (keys.length > 0)
+        await boss.insert(
+          keys.map((key) => ({ name, data: { key }, singletonKey: startAfter ? `${key} later` : key, startAfter })),
+        );
     },
     pump: async () => void (await Promise.all(lanes.map(fill))),
     async drain() {

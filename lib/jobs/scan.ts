@@ -22,7 +22,13 @@ async function readAndStore(services: Services, scan: Scan, onProgress: (share: 
   const inputs = await accountInputs(store, account);
   const { port1, port2 } = new MessageChannel();
   port1.on("message", onProgress);
-  const snapshot = await run("scan", { inputs, access: accessOf(store, account), regions: account.regions, remembered, port: port2 }).finally(() => port1.close());
+  const snapshot = await run("scan", {
+    inputs,
+    access: accessOf(store, account),
+    regions: account.regions,
+    remembered,
+    port: port2,
+  }).finally(() => port1.close());
   return finishScan(store, scan, snapshot, isFullRead);
 }
 

@@ -14,16 +14,24 @@ const linesOf = ({ findings, total }: Message): string[] => [
 ];
 
 async function post(url: string, body: string, headers: Record<string, string> = {}): Promise<void> {
-  const response = await send(url, { method: "POST", body, headers: { "content-type": "application/json", "user-agent": "fleetdiff", ...headers } });
+  const response = await send(url, {
+    method: "POST",
+    body,
+    headers: { "content-type": "application/json", "user-agent": "fleetdiff", ...headers },
+  });
   await response.body.dump();
   if (response.statusCode >= 300) throw new InputError(`${new URL(url).host} answered HTTP ${response.statusCode}.`);
 }
 
 /** Plain-text blocks, so that a name can neither mention a channel nor become a link. */
 function toSlack({ url }: Settings<"slack">, message: Message): Promise<void> {
-  const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  const escaped = (text: string): string =>
+    text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   const blocks = [
-    ...[message.title, ...linesOf(message)].map((text) => ({ type: "section", text: { type: "plain_text", text: escaped(text).slice(0, 2900), emoji: false } })),
+    ...[message.title, ...linesOf(message)].map((text) => ({
+      type: "section",
+      text: { type: "plain_text", text: escaped(text).slice(0, 2900), emoji: false },
+    })),
     { type: "section", text: { type: "mrkdwn", text: `<${linkOf(message)}|Open in fleetdiff>` } },
   ];
   return post(url, JSON.stringify({ text: escaped(message.title), mrkdwn: false, blocks }));
@@ -53,7 +61,12 @@ async function toEmail({ url, from, to }: Settings<"email">, message: Message): 
       connectionTimeout: 15_000,
       socketTimeout: 30_000,
     });
-    await transport.sendMail({ from, to, subject: `[fleetdiff] ${message.title}`.slice(0, 200), text: [message.title, ...linesOf(message), linkOf(message)].join("\n\n") });
+    await transport.sendMail({
+      from,
+      to,
+      subject: `[fleetdiff] ${message.title}`.slice(0, 200),
+      text: [message.title, ...linesOf(message), linkOf(message)].join("\n\n"),
+    });
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { response, code } = error as { response?: string; code?: string };

@@ -15,4 +15,6 @@ export interface Services {
 
 /** A database error quotes its query before it gives the cause, so only the last line is kept. */
 export const causeOf = (error: unknown): string =>
-  isInputError(error) ? error.message : (outageOf(error) ?? `Unexpected error: ${messageOf(error).trim().split("\n").at(-1)?.slice(0, 300)}`);
+  isInputError(error)
+    ? error.message
+    : (outageOf(error) ?? `Unexpected error: ${messageOf(error).trim().split("\n").at(-1)?.slice(0, 300)}`);

@@ -12,14 +12,28 @@ type Connection = Awaited<ReturnType<typeof getConnection>>;
 const underWay = new Map<string, Promise<unknown>>();
 
 export const listStates = async (kind: string, settings: unknown): Promise<RemoteEntry[]> =>
-  kind === "s3" ? (await import("@/lib/backends/s3")).listBucket(settings as Bucket) : (await import("@/lib/backends/hcp")).listWorkspaces(settings as Organization);
+  kind === "s3"
+    ? (await import("@/lib/backends/s3")).listBucket(settings as Bucket)
+    : (await import("@/lib/backends/hcp")).listWorkspaces(settings as Organization);
 
 /** True when nothing about the state changed, so that there was nothing to record. */
-async function fetchOne({ store, run }: Services, connection: Connection, entry: RemoteEntry, known: Known | undefined, startedAt: Date): Promise<boolean> {
+async function fetchOne(
+  { store, run }: Services,
+  connection: Connection,
+  entry: RemoteEntry,
+  known: Known | undefined,
+  startedAt: Date,
+): Promise<boolean> {
   const { name, location, locked } = entry;
   const outcome = await (async () => {
     const file = await entry.download(known?.etag ?? undefined);
-    return { error: null, fresh: file && { tag: file.tag, state: await run("readState", { name, bytes: file.bytes, digestKey: store.digestKey }) } };
+    return {
+      error: null,
+      fresh: file && {
+        tag: file.tag,
+        state: await run("readState", { name, bytes: file.bytes, digestKey: store.digestKey }),
+      },
+    };
   })().catch((error: unknown) => ({ error: causeOf(error), fresh: undefined }));
   if (known && !outcome.fresh && !outcome.error && !known.error && known.locked === locked) return true;
   await recordFetch(store, connection, { name, location, locked, ...outcome }, startedAt);
@@ -35,7 +49,8 @@ async function sync(services: Services, connection: Connection): Promise<void> {
     entries = await listStates(connection.kind, store.vault.open(connection.settings));
   } catch (failure) {
     const error = causeOf(failure);
-    for (const { name, location } of known.values()) await recordFetch(store, connection, { name, location: location ?? "", locked: false, error }, startedAt);
+    for (const { name, location } of known.values())
+      await recordFetch(store, connection, { name, location: location ?? "", locked: false, error }, startedAt);
     return finishSync(store, connection.id, { error, unchanged: [], gone: [] }, startedAt);
   }
   const unchanged = await pLimit(4).map(entries, async (entry) => {
@@ -43,7 +58,12 @@ async function sync(services: Services, connection: Connection): Promise<void> {
     known.delete(plainText(entry.name));
     return (await fetchOne(services, connection, entry, source, startedAt)) && source ? [source.id] : [];
   });
-  await finishSync(store, connection.id, { error: null, unchanged: unchanged.flat(), gone: [...known.values()] }, startedAt);
+  await finishSync(
+    store,
+    connection.id,
+    { error: null, unchanged: unchanged.flat(), gone: [...known.values()] },
+    startedAt,
+  );
 }
 
 /** Reads a connection's states, unless a read that began after `since` has. Scans that start together share one. */
@@ -57,5 +77,7 @@ export function syncConnection(services: Services, id: string, since: Date): Pro
 }
 
 export async function syncAll(services: Services, since: Date): Promise<void> {
-  await Promise.all((await connectionsNotSyncedSince(services.store, since)).map(({ id }) => syncConnection(services, id, since)));
+  await Promise.all(
+    (await connectionsNotSyncedSince(services.store, since)).map(({ id }) => syncConnection(services, id, since)),
+  );
 }

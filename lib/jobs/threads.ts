@@ -41,13 +41,19 @@ export function startThreads(packageRoot: string, memoryMb: number, onError: (er
       resourceLimits: { maxOldGenerationSizeMb: memoryMb, maxYoungGenerationSizeMb: 96 },
       ...options,
     }).on("error", onError);
-  const pools = { files: pool({ maxThreads: 1 }), network: pool({ maxThreads, concurrentTasksPerWorker: 64 }), arithmetic: pool({ maxThreads }) };
+  const pools = {
+    files: pool({ maxThreads: 1 }),
+    network: pool({ maxThreads, concurrentTasksPerWorker: 64 }),
+    arithmetic: pool({ maxThreads }),
+  };
 
   const run: RunTask = async (name, input) => {
-    const outcome = await pools[POOL_OF[name]].run({ name, input }, { transferList: movable(input as object) as never }).catch((error: unknown) => {
-      if (!/memory limit/.test(messageOf(error))) throw error;
-      throw new InputError(`It needs more than the ${memoryMb} MB of memory that FLEETDIFF_TASK_MEMORY_MB allows.`);
-    });
+    const outcome = await pools[POOL_OF[name]]
+      .run({ name, input }, { transferList: movable(input as object) as never })
+      .catch((error: unknown) => {
+        if (!/memory limit/.test(messageOf(error))) throw error;
+        throw new InputError(`It needs more than the ${memoryMb} MB of memory that FLEETDIFF_TASK_MEMORY_MB allows.`);
+      });
     if ("value" in outcome) return outcome.value as never;
     throw outcome.isInput ? new InputError(outcome.failure) : new Error(outcome.failure);
   };

@@ -34,7 +34,11 @@ export interface Worker {
   stop(): Promise<void>;
 }
 
-export async function startWorker(services: Services, { pool, embedded }: Database, { scansAtOnce, silenceMs, onError }: WorkerOptions): Promise<Worker> {
+export async function startWorker(
+  services: Services,
+  { pool, embedded }: Database,
+  { scansAtOnce, silenceMs, onError }: WorkerOptions,
+): Promise<Worker> {
   const { store } = services;
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -49,7 +53,10 @@ export async function startWorker(services: Services, { pool, embedded }: Databa
       scan: { concurrency: scansAtOnce, handle: async (id) => followUp(await runScan(services, id, stopping.signal)) },
       evaluate: { concurrency: 2, handle: (id) => evaluateAccount(services, id) },
       deliver: { concurrency: 4, handle: (id) => deliver(services, id) },
-      attribute: { concurrency: Math.min(4, scansAtOnce), handle: async (id) => (await attributeFindings(services, id)) && queue.add("attribute", [id], TRAIL_DELAY_MS) },
+      attribute: {
+        concurrency: Math.min(4, scansAtOnce),
+        handle: async (id) => (await attributeFindings(services, id)) && queue.add("attribute", [id], TRAIL_DELAY_MS),
+      },
       chore: { concurrency: 2, handle: async (name) => CHORES[name]?.run(services, new Date()) },
     },
     onError,
@@ -65,7 +72,9 @@ export async function startWorker(services: Services, { pool, embedded }: Databa
     await queue.add("deliver", await dueDeliveries(store, now));
     if (now.getTime() - choresAt > CHORES_EVERY_MS) {
       choresAt = now.getTime();
-      for (const [name, { everyMs, onlyEmbedded }] of Object.entries(CHORES)) if ((embedded || !onlyEmbedded) && (await takeTurn(store.db, name, everyMs, now))) await queue.add("chore", [name]);
+      for (const [name, { everyMs, onlyEmbedded }] of Object.entries(CHORES))
+        if ((embedded || !onlyEmbedded) && (await takeTurn(store.db, name, everyMs, now)))
+          await queue.add("chore", [name]);
     }
     await queue.pump();
   }

@@ -8,7 +8,9 @@ export interface Alert {
   path: string;
   total: number;
   /** The worst few of `total`. */
-  findings: (Pick<Finding, "resource" | "verdict" | "severity" | "rule" | "summary" | "region" | "fingerprint"> & { id: string })[];
+  findings: (Pick<Finding, "resource" | "verdict" | "severity" | "rule" | "summary" | "region" | "fingerprint"> & {
+    id: string;
+  })[];
 }
 
 export type ChannelSettings =
@@ -18,4 +20,8 @@ export type ChannelSettings =
 
 export type Attribution =
   | { status: "found"; who: string; at: string; call: string; via?: string }
-  | { status: "none" | "failed"; reason: string; /** CloudTrail runs some minutes behind, so it is asked once more. */ provisional?: boolean };
+  | {
+      status: "none" | "failed";
+      reason: string /** CloudTrail runs some minutes behind, so it is asked once more. */;
+      provisional?: boolean;
+    };

@@ -9,7 +9,11 @@ export class NotFoundError extends InputError {
 
 /** A request that is turned away with an HTTP status of its own. */
 export class RefusedError extends InputError {
-  constructor(readonly status: number, message: string, readonly details: object = {}) {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly details: object = {},
+  ) {
     super(message);
   }
 }

@@ -25,10 +25,19 @@ export const findingFilter = z.object({
 });
 export type FindingFilter = z.infer<typeof findingFilter>;
 
-export const RESOURCE_STATUSES = [...VERDICTS.filter((verdict) => verdict !== "notice"), "unclaimed", "in-sync", "other-owner"] as const;
+export const RESOURCE_STATUSES = [
+  ...VERDICTS.filter((verdict) => verdict !== "notice"),
+  "unclaimed",
+  "in-sync",
+  "other-owner",
+] as const;
 
 export const resourceFilter = z.object({ ...shared, status: z.enum(RESOURCE_STATUSES).optional() });
 export type ResourceFilter = z.infer<typeof resourceFilter>;
 
-export const accountFilter = z.object({ q: text, sort: z.enum(["worst", "name", "findings", "age"]).default("worst"), page: pageNumber });
+export const accountFilter = z.object({
+  q: text,
+  sort: z.enum(["worst", "name", "findings", "age"]).default("worst"),
+  page: pageNumber,
+});
 export type AccountFilter = z.infer<typeof accountFilter>;

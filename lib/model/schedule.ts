@@ -32,6 +32,7 @@ const MOST_COUNTED = 2000;
 export function catchUp(cron: string, timeZone: string, due: Date, now: Date): { missed: number; next: Date | null } {
   const schedule = new Cron(cron, { timezone: timeZone });
   let missed = 0;
-  for (let run = schedule.nextRun(due); run && run <= now && missed < MOST_COUNTED; run = schedule.nextRun(run)) missed++;
+  for (let run = schedule.nextRun(due); run && run <= now && missed < MOST_COUNTED; run = schedule.nextRun(run))
+    missed++;
   return { missed, next: schedule.nextRun(now) };
 }

@@ -23,16 +23,26 @@ function leftScope({ sourceId }: OpenEpisode, finding: Finding, { details, previ
   const isPresent = (id: string): boolean => details.states.some((state) => state.id === id);
   if (sourceId) return !isPresent(sourceId);
   // What no state claims was in scope through the account's switch, or through a state that used it.
-  return details.scope === "state" && (previous?.scope === "account" || !(previous?.states ?? []).every(({ id }) => isPresent(id)));
+  return (
+    details.scope === "state" &&
+    (previous?.scope === "account" || !(previous?.states ?? []).every(({ id }) => isPresent(id)))
+  );
 }
 
 function wasNotChecked(finding: Finding, unknowns: Finding[], { details }: Sighting): boolean {
-  const covers = ({ attributeKey, rule }: Finding): boolean => rule !== "plan-failed" && (!attributeKey || !finding.attributeKey || stem(attributeKey) === stem(finding.attributeKey));
+  const covers = ({ attributeKey, rule }: Finding): boolean =>
+    rule !== "plan-failed" &&
+    (!attributeKey || !finding.attributeKey || stem(attributeKey) === stem(finding.attributeKey));
   const own = isJudged(finding.type) ? RESOURCE_TYPES[finding.type].listing : undefined;
   const restsOn = [...RULES[finding.rule].restsOn, ...(finding.rule === "launches-failing" ? ["fleetHistory"] : [])];
-  const gaps = details.gaps.filter(({ region }) => region === GLOBAL || region === ANY_REGION || region === finding.region);
+  const gaps = details.gaps.filter(
+    ({ region }) => region === GLOBAL || region === ANY_REGION || region === finding.region,
+  );
   // A reference into a listing that is simply absent shows as an unknown of its own.
-  const isBlind = gaps.some(({ kind, status, optional }) => kind === own || (restsOn.includes(kind) && (status !== "absent" || (optional && kind !== "fleetHistory"))));
+  const isBlind = gaps.some(
+    ({ kind, status, optional }) =>
+      kind === own || (restsOn.includes(kind) && (status !== "absent" || (optional && kind !== "fleetHistory"))),
+  );
   return isBlind || unknowns.some(covers);
 }
 
@@ -46,11 +56,15 @@ export function transitionsOf(open: OpenEpisode[], sighting: Sighting): Transiti
     if (!episode) transitions.opened.push(row);
     else if (episode.held || episode.dataDigest !== row.dataDigest) transitions.updated.push({ episode, row });
   }
-  const unknowns = groupBy(sighting.findings.filter(({ verdict }) => verdict === "unknown"), (finding) => finding.resourceKey);
+  const unknowns = groupBy(
+    sighting.findings.filter(({ verdict }) => verdict === "unknown"),
+    (finding) => finding.resourceKey,
+  );
   for (const episode of unseen.values()) {
     const finding = JSON.parse(episode.data) as Finding;
     if (leftScope(episode, finding, sighting)) transitions.outOfScope.push(episode.id);
-    else if (!isAlarm(finding.verdict) || !wasNotChecked(finding, unknowns.get(finding.resourceKey) ?? [], sighting)) transitions.resolved.push(episode.id);
+    else if (!isAlarm(finding.verdict) || !wasNotChecked(finding, unknowns.get(finding.resourceKey) ?? [], sighting))
+      transitions.resolved.push(episode.id);
     else if (!episode.held) transitions.held.push(episode.id);
   }
   return transitions;

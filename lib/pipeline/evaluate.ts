@@ -1,6 +1,12 @@
 import { keyerFor } from "@/lib/model/digests";
 import type { Inventory } from "@/lib/model/inventory";
-import type { AccountInputs, EvaluationDetails, EvaluationRequest, EvaluationResult, StoredSnapshot } from "@/lib/model/records";
+import type {
+  AccountInputs,
+  EvaluationDetails,
+  EvaluationRequest,
+  EvaluationResult,
+  StoredSnapshot,
+} from "@/lib/model/records";
 import { plainText } from "@/lib/model/search";
 import type { ResourceView, SnapshotChange } from "@/lib/model/views";
 import { ENGINE_VERSION, type Inputs, reconcileContext } from "@/lib/reconcile";
@@ -16,7 +22,10 @@ import { wantedIn } from "./wanted";
 
 export { ENGINE_VERSION };
 
-function changedResources(views: ResourceView[], known: EvaluationRequest["resourceDigests"]): EvaluationResult["resources"] {
+function changedResources(
+  views: ResourceView[],
+  known: EvaluationRequest["resourceDigests"],
+): EvaluationResult["resources"] {
   const unseen = new Map(known);
   const changed = [...new Map(views.map((view) => [plainText(view.key), view]))].flatMap(([key, view]) => {
     const blob = blobOf(JSON.stringify(view));
@@ -30,7 +39,12 @@ function changedResources(views: ResourceView[], known: EvaluationRequest["resou
 /** A plan can name an image that no scan has asked for yet. */
 const lacksPlannedImages = ({ inventory, workspaces }: Inputs): boolean =>
   workspaces.some(({ plan }) => plan) &&
-  inventory.listings.some(({ kind, region, asked }) => kind === "images" && asked && wantedIn(workspaces, region).images.some((id) => /^ami-[\w-]+$/.test(id) && !asked.includes(id)));
+  inventory.listings.some(
+    ({ kind, region, asked }) =>
+      kind === "images" &&
+      asked &&
+      wantedIn(workspaces, region).images.some((id) => /^ami-[\w-]+$/.test(id) && !asked.includes(id)),
+  );
 
 /** One account's stored inputs in; what the store must change out. The findings are those that `check` would give. */
 export function evaluate(request: EvaluationRequest): EvaluationResult {
@@ -39,23 +53,42 @@ export function evaluate(request: EvaluationRequest): EvaluationResult {
   const { findings, gaps, plans, checked, unclaimed } = reconcileContext(context);
   const sources = new Map(request.sources.map((source) => [source.id, source]));
   const details: EvaluationDetails = {
-    scope: request.scope, checked, unclaimed, gaps,
-    states: inputs.workspaces.map(({ id, state, unsettled }) => ({ ...stateUsed(state), id, version: sources.get(id)?.version ?? 0, problem: unsettled?.reason })),
+    scope: request.scope,
+    checked,
+    unclaimed,
+    gaps,
+    states: inputs.workspaces.map(({ id, state, unsettled }) => ({
+      ...stateUsed(state),
+      id,
+      version: sources.get(id)?.version ?? 0,
+      problem: unsettled?.reason,
+    })),
     plans: plans.map((plan) => ({ ...plan, id: sources.get(plan.workspace)?.plan?.id ?? "" })),
   };
   const rows = findingRows(findings, new Map(request.sources.map(({ name, id }) => [name, id])));
   const isNewPlan = details.plans.some(({ id }) => !request.previous?.plans.some((plan) => plan.id === id));
   return {
-    ...transitionsOf(request.open, { findings, rows, details, regions: request.snapshot.regions, previous: request.previous }),
+    ...transitionsOf(request.open, {
+      findings,
+      rows,
+      details,
+      regions: request.snapshot.regions,
+      previous: request.previous,
+    }),
     engineVersion: ENGINE_VERSION,
     details,
     resources: changedResources(viewsOf(context, findings), request.resourceDigests),
     planResults: details.plans.map((plan) => ({
       planId: plan.id,
       headline: plainText(plan.headline),
-      data: JSON.stringify({ verdict: plan, findings: findings.filter(({ origin, state }) => origin === "plan" && (state ?? plan.state) === plan.state) }),
+      data: JSON.stringify({
+        verdict: plan,
+        findings: findings.filter(({ origin, state }) => origin === "plan" && (state ?? plan.state) === plan.state),
+      }),
     })),
-    wantsScan: request.snapshot.origin === "live" && (inputs.workspaces.some(({ unsettled }) => unsettled?.addresses) || (isNewPlan && lacksPlannedImages(inputs))),
+    wantsScan:
+      request.snapshot.origin === "live" &&
+      (inputs.workspaces.some(({ unsettled }) => unsettled?.addresses) || (isNewPlan && lacksPlannedImages(inputs))),
   };
 }
 

@@ -10,9 +10,21 @@ import { withoutSecrets } from "@/lib/terraform/secrets";
 
 const text = z.string().max(5000);
 const texts = z.array(text);
-const place = { account: z.string().regex(/^\d{12}$/).optional(), region: text.optional() };
+const place = {
+  account: z
+    .string()
+    .regex(/^\d{12}$/)
+    .optional(),
+  region: text.optional(),
+};
 const attributes = z.custom<Attributes>(isRecord);
-const outputs = z.record(text, z.object({ digest: z.object({ $digest: z.array(z.hex()).min(1), secret: z.literal(true).optional() }), empty: z.boolean() }));
+const outputs = z.record(
+  text,
+  z.object({
+    digest: z.object({ $digest: z.array(z.hex()).min(1), secret: z.literal(true).optional() }),
+    empty: z.boolean(),
+  }),
+);
 const shared = {
   name: text,
   format: text,
@@ -27,36 +39,61 @@ const state: z.ZodType<State> = z.object({
   serial: z.int().optional(),
   lineage: text.optional(),
   resourceCount: z.int(),
-  resources: z.array(z.object({ ...place, address: text, type: keptType, id: text, attributes, deposed: text.optional(), tainted: z.boolean().optional() })).max(LIMITS.resources),
+  resources: z
+    .array(
+      z.object({
+        ...place,
+        address: text,
+        type: keptType,
+        id: text,
+        attributes,
+        deposed: text.optional(),
+        tainted: z.boolean().optional(),
+      }),
+    )
+    .max(LIMITS.resources),
   outputs,
 });
 
 const plan: z.ZodType<Plan> = z.object({
   ...shared,
-  changes: z.array(z.object({
-    ...place,
-    address: text,
-    previousAddress: text.optional(),
-    type: keptType,
-    action: z.enum(["create", "update", "delete", "replace", "forget", "no-op"]),
-    deposed: text.optional(),
-    importing: z.boolean().optional(),
-    destroysFirst: z.boolean().optional(),
-    requested: z.boolean().optional(),
-    forcedBy: texts,
-    before: attributes.optional(),
-    after: attributes.optional(),
-    references: z.record(text, texts),
-  })).max(LIMITS.resources),
+  changes: z
+    .array(
+      z.object({
+        ...place,
+        address: text,
+        previousAddress: text.optional(),
+        type: keptType,
+        action: z.enum(["create", "update", "delete", "replace", "forget", "no-op"]),
+        deposed: text.optional(),
+        importing: z.boolean().optional(),
+        destroysFirst: z.boolean().optional(),
+        requested: z.boolean().optional(),
+        forcedBy: texts,
+        before: attributes.optional(),
+        after: attributes.optional(),
+        references: z.record(text, texts),
+      }),
+    )
+    .max(LIMITS.resources),
   otherChanges: z.int(),
-  errors: z.array(z.object({
-    kind: z.enum(["resource-not-found", "diffs-did-not-match", "user-data-too-long", "reference-rejected", "output-missing", "other"]),
-    address: text.optional(),
-    names: text.optional(),
-    attribute: text.optional(),
-    values: texts,
-    references: texts,
-  })),
+  errors: z.array(
+    z.object({
+      kind: z.enum([
+        "resource-not-found",
+        "diffs-did-not-match",
+        "user-data-too-long",
+        "reference-rejected",
+        "output-missing",
+        "other",
+      ]),
+      address: text.optional(),
+      names: text.optional(),
+      attribute: text.optional(),
+      values: texts,
+      references: texts,
+    }),
+  ),
   ignoredTags: z.object({ keys: texts, prefixes: texts }),
 });
 

@@ -10,8 +10,10 @@ const STATUS_ORDER: string[] = [...VERDICTS, "unclaimed", "in-sync", "other-owne
 
 const twoDigits = (number: number): string => String(number).padStart(2, "0");
 const optional = (text: string | undefined): string | null => (text === undefined ? null : plainText(text));
-const searchText = (parts: (string | undefined)[]): string => plainText(parts.filter(Boolean).join("\n").toLowerCase(), 20_000);
-const tagsOf = (tags: Record<string, string>): string[] => Object.entries(tags).flatMap(([key, value]) => [plainText(key), plainText(`${key}=${value}`)]);
+const searchText = (parts: (string | undefined)[]): string =>
+  plainText(parts.filter(Boolean).join("\n").toLowerCase(), 20_000);
+const tagsOf = (tags: Record<string, string>): string[] =>
+  Object.entries(tags).flatMap(([key, value]) => [plainText(key), plainText(`${key}=${value}`)]);
 
 /** `findings` are worst first, so the first of a cause ranks its whole group. */
 export function findingRows(findings: Finding[], sourceIds: Map<string | undefined, string>): FindingRow[] {
@@ -19,12 +21,21 @@ export function findingRows(findings: Finding[], sourceIds: Map<string | undefin
   return findings.map((finding) => {
     const { fingerprint, verdict, severity, rule, origin, valuesDigest, state } = finding;
     const cause = finding.cause ?? fingerprint;
-    const group = groups.get(cause) ?? `${twoDigits(rankOf(finding))}${finding.account}${plainText(finding.resource, 120)}${shortDigest(cause)}`;
+    const group =
+      groups.get(cause) ??
+      `${twoDigits(rankOf(finding))}${finding.account}${plainText(finding.resource, 120)}${shortDigest(cause)}`;
     groups.set(cause, group);
     const sortKey = `${group}${twoDigits(rankOf(finding))}${fingerprint}`;
     const data = JSON.stringify(finding);
     return {
-      fingerprint, verdict, severity, rule, origin, valuesDigest, sortKey, data,
+      fingerprint,
+      verdict,
+      severity,
+      rule,
+      origin,
+      valuesDigest,
+      sortKey,
+      data,
       type: plainText(finding.type),
       region: plainText(finding.region ?? ""),
       resourceKey: plainText(finding.resourceKey),
@@ -41,7 +52,10 @@ export function resourceRow(resource: ResourceView, { digest, data }: ReturnType
   const { type, status } = resource;
   const search = searchText([resource.name, resource.address, resource.awsId, resource.arn, ...resource.uses]);
   return {
-    type, status, search, digest,
+    type,
+    status,
+    search,
+    digest,
     key: plainText(resource.key),
     name: plainText(resource.name),
     region: plainText(resource.region),

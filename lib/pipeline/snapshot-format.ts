@@ -20,7 +20,9 @@ function steady(item: unknown): unknown {
 
 export const withKeyedDigests = (inventory: Inventory, keyer: Keyer): Inventory => ({
   ...inventory,
-  listings: inventory.listings.map((listing) => (HOLDS_USER_DATA.has(listing.kind) ? { ...listing, items: keyDigests(listing.items, keyer) } : listing)),
+  listings: inventory.listings.map((listing) =>
+    HOLDS_USER_DATA.has(listing.kind) ? { ...listing, items: keyDigests(listing.items, keyer) } : listing,
+  ),
 });
 
 export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): PreparedSnapshot {
@@ -34,11 +36,18 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
   const headers = withKeyedDigests(inventory, keyer).listings.map(({ items, asked, ...header }): Header => {
     const listing = nameOf(header);
     const asVersions = header.status === "whole" && !LISTINGS[header.kind].churns;
-    if (asVersions) for (const [id, item] of new Map(items.map((each) => [idOf(header.kind, each), each]))) {
-      const data = JSON.stringify(steady(item));
-      versions.push({ listing, itemId: plainText(id), data, digest: blobOf(listing + data).digest });
-    }
-    return { ...header, asked: asked && stash(asked), items: asVersions ? undefined : stash([...items].sort((a, b) => byText(idOf(header.kind, a), idOf(header.kind, b)))) };
+    if (asVersions)
+      for (const [id, item] of new Map(items.map((each) => [idOf(header.kind, each), each]))) {
+        const data = JSON.stringify(steady(item));
+        versions.push({ listing, itemId: plainText(id), data, digest: blobOf(listing + data).digest });
+      }
+    return {
+      ...header,
+      asked: asked && stash(asked),
+      items: asVersions
+        ? undefined
+        : stash([...items].sort((a, b) => byText(idOf(header.kind, a), idOf(header.kind, b)))),
+    };
   });
   const header = stash(headers.sort((a, b) => byText(nameOf(a), nameOf(b))));
   const partial = inventory.listings.filter(({ status }) => status !== "whole");
@@ -47,26 +56,34 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
     takenAt: inventory.takenAt ?? now.toISOString(),
     origin: inventory.origin,
     regions: inventory.regions,
-    whole: partial.every(({ kind, status }) => LISTINGS[kind].optional || (kind === "imageAliases" && status === "absent")),
-    header, versions,
+    whole: partial.every(
+      ({ kind, status }) => LISTINGS[kind].optional || (kind === "imageAliases" && status === "absent"),
+    ),
+    header,
+    versions,
     blobs: [...blobs.values()],
     partial: partial.map(nameOf),
   };
 }
 
 export function inventoryOf({ account, origin, takenAt, regions, header, blobs, items }: StoredSnapshot): Inventory {
-  const texts = new Map([...blobs.map(({ digest, data }) => [digest, data] as const), ...items.map(({ listing, data }) => [listing, data] as const)]);
+  const texts = new Map([
+    ...blobs.map(({ digest, data }) => [digest, data] as const),
+    ...items.map(({ listing, data }) => [listing, data] as const),
+  ]);
   const blob = <T>(digest: string): T => {
     const text = texts.get(digest);
     // An empty listing in its place would make everything in it look deleted.
     if (text === undefined) throw new Error(`The stored snapshot lacks its part ${digest}.`);
     return JSON.parse(text) as T;
   };
-  const listings = blob<Header[]>(header).map(({ asked, items: own, ...listing }): Listing => ({
-    ...listing,
-    asked: asked ? blob<string[]>(asked) : undefined,
-    items: own ? blob<Listing["items"]>(own) : JSON.parse(texts.get(nameOf(listing)) ?? "[]"),
-  }));
+  const listings = blob<Header[]>(header).map(
+    ({ asked, items: own, ...listing }): Listing => ({
+      ...listing,
+      asked: asked ? blob<string[]>(asked) : undefined,
+      items: own ? blob<Listing["items"]>(own) : JSON.parse(texts.get(nameOf(listing)) ?? "[]"),
+    }),
+  );
   // The time of an import says nothing about when the CLI ran.
   return { account, origin, takenAt: origin === "live" ? takenAt : undefined, regions, listings };
 }

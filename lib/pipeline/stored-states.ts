@@ -7,7 +7,15 @@ import type { Inputs } from "@/lib/reconcile";
 import { blobOf } from "./snapshot-format";
 import { LOCKED } from "./workspaces";
 
-const NEVER_READ: State = { name: "", format: "never read", resourceCount: 0, resources: [], outputs: {}, remoteStates: [], rendered: [] };
+const NEVER_READ: State = {
+  name: "",
+  format: "never read",
+  resourceCount: 0,
+  resources: [],
+  outputs: {},
+  remoteStates: [],
+  rendered: [],
+};
 
 export function prepareState({ name: _name, location: _location, ...read }: State, keyer: Keyer): PreparedState {
   const state = keyDigests(read, keyer);
@@ -28,12 +36,19 @@ export function prepareState({ name: _name, location: _location, ...read }: Stat
 }
 
 function changedAddresses(now: State, then: string | undefined): string[] {
-  const linesOf = (state: State): Map<string, string> => new Map(state.resources.map((resource) => [`${resource.address} ${resource.deposed ?? ""}`, JSON.stringify(resource)]));
+  const linesOf = (state: State): Map<string, string> =>
+    new Map(
+      state.resources.map((resource) => [`${resource.address} ${resource.deposed ?? ""}`, JSON.stringify(resource)]),
+    );
   const before = then ? (JSON.parse(then) as State) : NEVER_READ;
   const [old, current] = [linesOf(before), linesOf(now)];
-  const changed = [...before.resources, ...now.resources].filter(({ address, deposed }) => old.get(`${address} ${deposed ?? ""}`) !== current.get(`${address} ${deposed ?? ""}`));
+  const changed = [...before.resources, ...now.resources].filter(
+    ({ address, deposed }) => old.get(`${address} ${deposed ?? ""}`) !== current.get(`${address} ${deposed ?? ""}`),
+  );
   // An attachment or a tag changes what its group is expected to have.
-  const owners = new Set(changed.flatMap(({ attributes }) => [attributes.autoscaling_group_name, attributes.resource_id]));
+  const owners = new Set(
+    changed.flatMap(({ attributes }) => [attributes.autoscaling_group_name, attributes.resource_id]),
+  );
   return unique([...changed, ...now.resources.filter(({ id }) => owners.has(id))].map(({ address }) => address));
 }
 
@@ -41,12 +56,18 @@ function unsettledBy(source: StoredSource, state: State): Workspace["unsettled"]
   if (source.locked) return { reason: LOCKED, applying: true };
   if (source.error) return { reason: `The state ${source.name} could not be fetched: ${source.error}` };
   const addresses = source.atSnapshot ? changedAddresses(state, source.atSnapshot.data) : [];
-  return addresses.length > 0 ? { reason: `The state ${source.name} is newer than the snapshot, and awaits a scan.`, addresses } : undefined;
+  return addresses.length > 0
+    ? { reason: `The state ${source.name} is newer than the snapshot, and awaits a scan.`, addresses }
+    : undefined;
 }
 
 /** A source's share in one account. */
 function workspaceOf(source: StoredSource, account: string): Workspace {
-  const whole: State = { ...(source.data ? JSON.parse(source.data) : NEVER_READ), name: source.name, location: source.location };
+  const whole: State = {
+    ...(source.data ? JSON.parse(source.data) : NEVER_READ),
+    name: source.name,
+    location: source.location,
+  };
   const home = sole(whole.resources.map((resource) => resource.account)) ?? source.assignedAccount;
   const isHere = (place: Place): boolean => (place.account ?? home) === account;
   const plan = source.plan && (JSON.parse(source.plan.data) as Plan);
@@ -58,7 +79,8 @@ function workspaceOf(source: StoredSource, account: string): Workspace {
   };
 }
 
-export const workspacesOf = ({ sources, account }: AccountInputs): Workspace[] => sources.map((source) => workspaceOf(source, account));
+export const workspacesOf = ({ sources, account }: AccountInputs): Workspace[] =>
+  sources.map((source) => workspaceOf(source, account));
 
 export const inputsOf = (stored: AccountInputs, inventory: Inventory): Inputs => ({
   inventory,

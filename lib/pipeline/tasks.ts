@@ -34,43 +34,80 @@ export const TASKS = {
     const stored = JSON.parse(state) as State;
     const { plan, priorState } = readPlan(name, bytes, SCHEMAS, stored);
     const held = new Set(stored.resources.map(({ id }) => id));
-    const planned = priorState?.resources.map(({ id }) => id) ?? plan.changes.flatMap(({ before, importing, action }) => (action === "create" || importing ? [] : [String(before?.id)]));
-    return { data: JSON.stringify(keyDigests(plan, keyerFor(digestKey))), isForState: planned.length === 0 || planned.some((id) => held.has(id)) };
+    const planned =
+      priorState?.resources.map(({ id }) => id) ??
+      plan.changes.flatMap(({ before, importing, action }) =>
+        action === "create" || importing ? [] : [String(before?.id)],
+      );
+    return {
+      data: JSON.stringify(keyDigests(plan, keyerFor(digestKey))),
+      isForState: planned.length === 0 || planned.some((id) => held.has(id)),
+    };
   },
 
   readPushed({ bytes, digestKey }: Upload): { state: PreparedState; plan?: { name: string; data: string } } {
     const { state, plan } = readPushed(bytes);
     const keyer = keyerFor(digestKey);
-    return { state: prepareState(state, keyer), plan: plan && { name: plan.name, data: JSON.stringify(keyDigests(plan, keyer)) } };
+    return {
+      state: prepareState(state, keyer),
+      plan: plan && { name: plan.name, data: JSON.stringify(keyDigests(plan, keyer)) },
+    };
   },
 
-  readSaved({ files, region, digestKey }: Keyed<{ files: SavedFile[]; region?: string }>): { snapshot: PreparedSnapshot; skipped: string[] } {
+  readSaved({ files, region, digestKey }: Keyed<{ files: SavedFile[]; region?: string }>): {
+    snapshot: PreparedSnapshot;
+    skipped: string[];
+  } {
     const { inventory, skipped } = readSaved(files, region);
     return { snapshot: prepareSnapshot(inventory, keyerFor(digestKey), new Date()), skipped };
   },
 
   async scan({ inputs, access, regions, remembered, port }: ScanRequest): Promise<PreparedSnapshot> {
     const inventory = await readLive({
-      access, regions,
+      access,
+      regions,
       workspaces: workspacesOf(inputs),
       expectedAccount: inputs.account,
-      remembered: (region): Items["templateVersions"][] => JSON.parse(remembered.find(({ listing }) => listing === `templateVersions ${region}`)?.data ?? "[]"),
+      remembered: (region): Items["templateVersions"][] =>
+        JSON.parse(remembered.find(({ listing }) => listing === `templateVersions ${region}`)?.data ?? "[]"),
       onProgress: (done, total) => port?.postMessage(done / total),
     });
     return prepareSnapshot(inventory, keyerFor(inputs.digestKey), new Date());
   },
 
-  async diagnose({ inputs, access, regions, group }: Omit<ScanRequest, "remembered"> & { group: string }): Promise<ReturnType<typeof diagnose>> {
-    const inventory: Inventory = await readLive({ access, regions, group, workspaces: [], expectedAccount: inputs.account });
+  async diagnose({
+    inputs,
+    access,
+    regions,
+    group,
+  }: Omit<ScanRequest, "remembered"> & { group: string }): Promise<ReturnType<typeof diagnose>> {
+    const inventory: Inventory = await readLive({
+      access,
+      regions,
+      group,
+      workspaces: [],
+      expectedAccount: inputs.account,
+    });
     return diagnose(inputs, inventory, group);
   },
 
   evaluate,
-  compare: ({ inputs, from, to }: { inputs: AccountInputs; from: StoredSnapshot; to: StoredSnapshot }): ReturnType<typeof compareSnapshots> => compareSnapshots(inputs, from, to),
+  compare: ({
+    inputs,
+    from,
+    to,
+  }: {
+    inputs: AccountInputs;
+    from: StoredSnapshot;
+    to: StoredSnapshot;
+  }): ReturnType<typeof compareSnapshots> => compareSnapshots(inputs, from, to),
 };
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<N extends TaskName> = Parameters<(typeof TASKS)[N]>[0];
-export type RunTask = <N extends TaskName>(name: N, input: TaskInput<N>) => Promise<Awaited<ReturnType<(typeof TASKS)[N]>>>;
+export type RunTask = <N extends TaskName>(
+  name: N,
+  input: TaskInput<N>,
+) => Promise<Awaited<ReturnType<(typeof TASKS)[N]>>>;
 
 export const runHere: RunTask = async (name, input) => (await TASKS[name](input as never)) as never;

@@ -18,10 +18,16 @@ const policyWith = (nonce: string): string =>
   ].join("; ");
 
 /** Done here and not in Next's middleware, which would cut uploads at 10 MiB. */
-export function prepareHeaders(request: IncomingMessage, response: ServerResponse, { FLEETDIFF_TRUST_PROXY, FLEETDIFF_PUBLIC_URL }: Settings): void {
+export function prepareHeaders(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { FLEETDIFF_TRUST_PROXY, FLEETDIFF_PUBLIC_URL }: Settings,
+): void {
   const nonce = randomBytes(16).toString("base64");
   // Only the last address was written by the proxy; the others are the client's word.
-  const forwarded = FLEETDIFF_TRUST_PROXY ? request.headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim() : undefined;
+  const forwarded = FLEETDIFF_TRUST_PROXY
+    ? request.headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim()
+    : undefined;
   // Next takes the nonce for its scripts from the request.
   Object.assign(request.headers, {
     "content-security-policy": policyWith(nonce),
@@ -29,7 +35,10 @@ export function prepareHeaders(request: IncomingMessage, response: ServerRespons
     "x-fleetdiff-path": request.url,
     [CLIENT_HEADER]: forwarded ?? request.socket.remoteAddress,
   });
-  response.setHeader("content-security-policy", policyWith(nonce)).setHeader("x-content-type-options", "nosniff").setHeader("referrer-policy", "same-origin");
+  response
+    .setHeader("content-security-policy", policyWith(nonce))
+    .setHeader("x-content-type-options", "nosniff")
+    .setHeader("referrer-policy", "same-origin");
   if (request.url?.startsWith("/api/")) response.setHeader("cache-control", "no-store");
   if (FLEETDIFF_PUBLIC_URL?.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=31536000");
 }

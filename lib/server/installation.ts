@@ -37,7 +37,11 @@ export async function openAsItIs(settings: Settings, onError: (error: unknown) =
   }
 }
 
-export async function openInstallation(settings: Settings, onError: (error: unknown) => void, migrations = MIGRATIONS): Promise<Installation> {
+export async function openInstallation(
+  settings: Settings,
+  onError: (error: unknown) => void,
+  migrations = MIGRATIONS,
+): Promise<Installation> {
   const database = await openAsItIs(settings, onError);
   const { db, pool, embedded } = database;
   try {

@@ -28,7 +28,10 @@ async function throughLink<T>(directory: string, use: (short: string) => Promise
 async function liveSocket(short: string, except?: string): Promise<string | undefined> {
   for (const name of readdirSync(short).filter((each) => /^lock-[0-9a-f]{8}$/.test(each) && each !== except)) {
     const socket = connect(join(short, name));
-    const failure = await once(socket, "connect").then(() => undefined, (error: NodeJS.ErrnoException) => error.code);
+    const failure = await once(socket, "connect").then(
+      () => undefined,
+      (error: NodeJS.ErrnoException) => error.code,
+    );
     socket.destroy();
     if (failure !== "ECONNREFUSED" && failure !== "ENOENT") return join(short, name);
     rmSync(join(short, name), { force: true });
@@ -39,8 +42,11 @@ async function liveSocket(short: string, except?: string): Promise<string | unde
 export const lockDirectory = (directory: string): Promise<Lock> =>
   throughLink(directory, async (short) => {
     const name = `lock-${randomBytes(4).toString("hex")}`;
-    let answer: RequestListener = (_request, response) => response.writeHead(503).end("The process that holds the data directory is busy. Try again in a moment.");
-    const server = createServer((...exchange) => answer(...exchange)).listen(join(short, name)).unref();
+    let answer: RequestListener = (_request, response) =>
+      response.writeHead(503).end("The process that holds the data directory is busy. Try again in a moment.");
+    const server = createServer((...exchange) => answer(...exchange))
+      .listen(join(short, name))
+      .unref();
     await once(server, "listening");
     const release = (): void => {
       server.close();
@@ -48,7 +54,9 @@ export const lockDirectory = (directory: string): Promise<Lock> =>
     };
     if (await liveSocket(short, name)) {
       release();
-      throw new InputError(`Another fleetdiff process is using the data directory ${directory}. Stop it, or give this one another with --data-dir.`);
+      throw new InputError(
+        `Another fleetdiff process is using the data directory ${directory}. Stop it, or give this one another with --data-dir.`,
+      );
     }
     return {
       release,

@@ -38,7 +38,8 @@ export const answerCommands =
 async function ownerAnswer(settings: Settings, path: string): Promise<IncomingMessage | undefined> {
   const { DATABASE_URL, FLEETDIFF_DATA } = settings;
   if (DATABASE_URL) return undefined;
-  if (!existsSync(join(FLEETDIFF_DATA, "db"))) throw new InputError(`${FLEETDIFF_DATA} holds no fleetdiff data. Name the data directory with --data-dir.`);
+  if (!existsSync(join(FLEETDIFF_DATA, "db")))
+    throw new InputError(`${FLEETDIFF_DATA} holds no fleetdiff data. Name the data directory with --data-dir.`);
   const answer = await askOwner(FLEETDIFF_DATA, path);
   if (answer && answer.statusCode !== 200) throw new InputError(await text(answer));
   return answer;
@@ -48,7 +49,8 @@ export async function backUp(settings: Settings, destination: Writable, withKey:
   const answer = await ownerAnswer(settings, `/backup?key=${withKey}`);
   if (answer) return pipeline(answer, destination);
   const secret = storedSecret(settings);
-  if (withKey && !secret) throw new InputError("The installation's secret was not found. Set FLEETDIFF_SECRET, or add --without-key.");
+  if (withKey && !secret)
+    throw new InputError("The installation's secret was not found. Set FLEETDIFF_SECRET, or add --without-key.");
   const database = await openAsItIs(settings, quietly);
   try {
     if ((await storedVersion(database.pool)) === 0) throw new InputError("The database holds no fleetdiff data.");
@@ -66,7 +68,8 @@ export async function restore(settings: Settings, file: string): Promise<number>
   try {
     return await restoreBackup(database.pool, createReadStream(file), MIGRATIONS, async (packed, client) => {
       const secret = settings.FLEETDIFF_SECRET ?? packed ?? storedSecret(settings);
-      if (!secret) throw new InputError("The backup was made without its key. Set FLEETDIFF_SECRET to the installation's secret.");
+      if (!secret)
+        throw new InputError("The backup was made without its key. Set FLEETDIFF_SECRET to the installation's secret.");
       await digestKeyOf(client, new Vault(secret));
       adoptSecret(settings, secret);
     });

@@ -20,14 +20,28 @@ export interface Running {
 }
 
 export async function startProcess(settings: Settings, publicUrl: string): Promise<Running> {
-  const log = pino({ level: settings.FLEETDIFF_LOG_LEVEL, base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } }, process.stdout);
+  const log = pino(
+    {
+      level: settings.FLEETDIFF_LOG_LEVEL,
+      base: { pid: process.pid },
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    process.stdout,
+  );
   let opened: Installation | undefined;
   let last = { cause: "", at: 0 };
   const onError = (error: unknown): void => {
     const cause = causeOf(error);
     if (cause !== last.cause || Date.now() - last.at > REPEAT_AFTER_MS) {
       last = { cause, at: Date.now() };
-      log.error({ cause, at: outageOf(error) ? undefined : (error as Error | undefined)?.stack?.match(/^ +at .*/gm)?.slice(0, 6) }, "failure");
+      log.error(
+        {
+          cause,
+          at: outageOf(error) ? undefined : (error as Error | undefined)?.stack?.match(/^ +at .*/gm)?.slice(0, 6),
+        },
+        "failure",
+      );
     }
     // PostgreSQL restarts itself after a write that it cannot finish. The embedded one has to be helped.
     if (/disk is full/.test(cause)) void opened?.embedded?.restart();
@@ -37,7 +51,11 @@ export async function startProcess(settings: Settings, publicUrl: string): Promi
   process.on("unhandledRejection", onError);
   const threads = startThreads(PACKAGE_ROOT, settings.FLEETDIFF_TASK_MEMORY_MB, onError);
   const services = { store: installation.store, run: threads.run, log, publicUrl };
-  const worker = await startWorker(services, installation, { scansAtOnce: settings.FLEETDIFF_SCANS_AT_ONCE, silenceMs: settings.FLEETDIFF_SCAN_SILENCE_SECONDS * 1000, onError });
+  const worker = await startWorker(services, installation, {
+    scansAtOnce: settings.FLEETDIFF_SCANS_AT_ONCE,
+    silenceMs: settings.FLEETDIFF_SCAN_SILENCE_SECONDS * 1000,
+    onError,
+  });
 
   const endOnSignal = (first?: () => Promise<void>): void => {
     let isEnding = false;

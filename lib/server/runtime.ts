@@ -22,17 +22,50 @@ import { listSources } from "@/lib/store/source-list";
 import type { Store } from "@/lib/store/store";
 import { listTokens } from "@/lib/store/tokens";
 
-const READS = { accountNames, getAccount, getFinding, getPlan, getResource, getSettings, getTotals, getTrend, lastDetails, listAccounts, listConnections, listFindings, listIgnoreRules, listResources, listScans, listSignOffs, listSnapshots, listSources, reviewQueue, versionsSeen };
+const READS = {
+  accountNames,
+  getAccount,
+  getFinding,
+  getPlan,
+  getResource,
+  getSettings,
+  getTotals,
+  getTrend,
+  lastDetails,
+  listAccounts,
+  listConnections,
+  listFindings,
+  listIgnoreRules,
+  listResources,
+  listScans,
+  listSignOffs,
+  listSnapshots,
+  listSources,
+  reviewQueue,
+  versionsSeen,
+};
 const ADMIN_READS = { listAudit, listChannels, listDeliveries, listInvitations, listPeople, listTokens };
 
-type Bound<Functions> = { [Name in keyof Functions]: Functions[Name] extends (store: Store, ...rest: infer Rest) => infer Result ? (...rest: Rest) => Result : never };
+type Bound<Functions> = {
+  [Name in keyof Functions]: Functions[Name] extends (store: Store, ...rest: infer Rest) => infer Result
+    ? (...rest: Rest) => Result
+    : never;
+};
 
-const bound = <Functions extends Record<string, (store: Store, ...rest: never[]) => unknown>>(store: Store, functions: Functions): Bound<Functions> =>
-  Object.fromEntries(Object.entries(functions).map(([name, read]) => [name, read.bind(undefined, store)])) as Bound<Functions>;
+const bound = <Functions extends Record<string, (store: Store, ...rest: never[]) => unknown>>(
+  store: Store,
+  functions: Functions,
+): Bound<Functions> =>
+  Object.fromEntries(
+    Object.entries(functions).map(([name, read]) => [name, read.bind(undefined, store)]),
+  ) as Bound<Functions>;
 
 export interface Visit {
   viewer: Viewer;
-  read: Bound<typeof READS> & { compareSnapshots(account: string, from: number, to: number): ReturnType<typeof compareSnapshots>; policyAs: typeof policyAs };
+  read: Bound<typeof READS> & {
+    compareSnapshots(account: string, from: number, to: number): ReturnType<typeof compareSnapshots>;
+    policyAs: typeof policyAs;
+  };
   /** Only for admins. */
   admin?: Bound<typeof ADMIN_READS>;
 }
@@ -53,7 +86,9 @@ export function createRuntime(backend: Backend, onError: (error: unknown) => voi
     api: (request) => dispatch(backend, request, onError),
     async visit(headers) {
       const viewer = await viewerOf(auth, store, headers);
-      return viewer?.permissions.includes("read") ? { viewer, read, admin: viewer.permissions.includes("admin") ? admin : undefined } : undefined;
+      return viewer?.permissions.includes("read")
+        ? { viewer, read, admin: viewer.permissions.includes("admin") ? admin : undefined }
+        : undefined;
     },
     signInOptions: async () => ({ hasUsers: await hasUsers(store), hasOidc }),
     async invitation(secret) {

@@ -6,7 +6,8 @@ import type { Settings } from "./settings";
 const fileIn = ({ FLEETDIFF_DATA }: Settings): string => join(FLEETDIFF_DATA, "secret.key");
 
 export const storedSecret = (settings: Settings): string | undefined =>
-  settings.FLEETDIFF_SECRET ?? (existsSync(fileIn(settings)) ? readFileSync(fileIn(settings), "utf8").trim() : undefined);
+  settings.FLEETDIFF_SECRET ??
+  (existsSync(fileIn(settings)) ? readFileSync(fileIn(settings), "utf8").trim() : undefined);
 
 /** The file appears whole or not at all, and the first of two processes wins. */
 function create(file: string, secret: string): void {

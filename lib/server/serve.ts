@@ -21,7 +21,11 @@ async function listen(server: Server, { FLEETDIFF_HOST: host, FLEETDIFF_PORT: po
     return (server.address() as AddressInfo).port;
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw new InputError(code === "EADDRINUSE" ? `Port ${port} is in use, perhaps by another fleetdiff. Choose another with --port.` : `Nothing can listen on ${host}:${port} (${code}).`);
+    throw new InputError(
+      code === "EADDRINUSE"
+        ? `Port ${port} is in use, perhaps by another fleetdiff. Choose another with --port.`
+        : `Nothing can listen on ${host}:${port} (${code}).`,
+    );
   }
 }
 
@@ -37,21 +41,45 @@ export async function serve(settings: Settings): Promise<void> {
   // The port is taken first, since links need it. Requests wait until the rest is up.
   const port = await listen(server, settings);
   const publicUrl = publicUrlOf(settings, port);
-  const ready = Promise.all([startProcess(settings, publicUrl), startPages(settings.FLEETDIFF_HOST, port)]).then(([running, pages]) => {
-    const { services, installation, worker, onError } = running;
-    const { FLEETDIFF_OIDC_ISSUER: issuer, FLEETDIFF_OIDC_CLIENT_ID: clientId, FLEETDIFF_OIDC_CLIENT_SECRET: clientSecret, FLEETDIFF_OIDC_ROLE: role } = settings;
-    const oidc = issuer && clientId ? { issuer, clientId, clientSecret, role } : undefined;
-    const auth = createAuth(services.store, { publicUrl, oidc, onWarning: (cause) => services.log.warn({ cause }, "sign-in failed") });
-    const runtime = createRuntime({ ...services, services, auth, hasOidc: oidc !== undefined, nudge: worker.nudge }, onError);
-    Object.assign(globalThis, { [Symbol.for("fleetdiff")]: runtime });
-    installation.lock?.answerWith(answerCommands(installation, publicUrl));
-    return { ...running, pages };
-  });
+  const ready = Promise.all([startProcess(settings, publicUrl), startPages(settings.FLEETDIFF_HOST, port)]).then(
+    ([running, pages]) => {
+      const { services, installation, worker, onError } = running;
+      const {
+        FLEETDIFF_OIDC_ISSUER: issuer,
+        FLEETDIFF_OIDC_CLIENT_ID: clientId,
+        FLEETDIFF_OIDC_CLIENT_SECRET: clientSecret,
+        FLEETDIFF_OIDC_ROLE: role,
+      } = settings;
+      const oidc = issuer && clientId ? { issuer, clientId, clientSecret, role } : undefined;
+      const auth = createAuth(services.store, {
+        publicUrl,
+        oidc,
+        onWarning: (cause) => services.log.warn({ cause }, "sign-in failed"),
+      });
+      const runtime = createRuntime(
+        { ...services, services, auth, hasOidc: oidc !== undefined, nudge: worker.nudge },
+        onError,
+      );
+      Object.assign(globalThis, { [Symbol.for("fleetdiff")]: runtime });
+      installation.lock?.answerWith(answerCommands(installation, publicUrl));
+      return { ...running, pages };
+    },
+  );
   server.on("request", async (request, response) => {
     const { pages, services } = await ready;
     const started = performance.now();
     // The query is left out: a one-time link has its secret there.
-    response.once("finish", () => services.log.debug({ method: request.method, path: request.url?.split("?")[0], status: response.statusCode, ms: Math.round(performance.now() - started) }, "request"));
+    response.once("finish", () =>
+      services.log.debug(
+        {
+          method: request.method,
+          path: request.url?.split("?")[0],
+          status: response.statusCode,
+          ms: Math.round(performance.now() - started),
+        },
+        "request",
+      ),
+    );
     prepareHeaders(request, response, settings);
     pages(request, response);
   });
@@ -62,7 +90,11 @@ export async function serve(settings: Settings): Promise<void> {
     await Promise.race([once(server.close(), "close"), setTimeout(GRACE_MS)]);
     clearInterval(idle);
   });
-  const setup = (await hasUsers(services.store)) ? "" : `\nCreate the first admin with this one-time link:\n\n  ${publicUrl}/join?secret=${await invite(services.store, "setup", "admin")}\n\n`;
+  const setup = (await hasUsers(services.store))
+    ? ""
+    : `\nCreate the first admin with this one-time link:\n\n  ${publicUrl}/join?secret=${await invite(services.store, "setup", "admin")}\n\n`;
   services.log.info({ url: publicUrl, port }, "listening");
-  process.stderr.write(`fleetdiff is at ${publicUrl}, with its data in ${settings.DATABASE_URL ? "the database of DATABASE_URL" : settings.FLEETDIFF_DATA}\n${setup}`);
+  process.stderr.write(
+    `fleetdiff is at ${publicUrl}, with its data in ${settings.DATABASE_URL ? "the database of DATABASE_URL" : settings.FLEETDIFF_DATA}\n${setup}`,
+  );
 }

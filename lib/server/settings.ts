@@ -12,11 +12,20 @@ const webAddress = z.url({ protocol: /^https?$/, error: "Give an address that st
 
 const schema = z
   .object({
-    DATABASE_URL: z.string().regex(/^postgres(ql)?:\/\//, "Give an address such as postgresql://user:password@host/fleetdiff").optional(),
-    FLEETDIFF_DATA: z.string().default("data").transform((path) => resolve(path)),
+    DATABASE_URL: z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, "Give an address such as postgresql://user:password@host/fleetdiff")
+      .optional(),
+    FLEETDIFF_DATA: z
+      .string()
+      .default("data")
+      .transform((path) => resolve(path)),
     FLEETDIFF_HOST: z.string().default("127.0.0.1"),
     FLEETDIFF_PORT: whole(0, 65_535).default(3000),
-    FLEETDIFF_PUBLIC_URL: webAddress.refine((url) => !URL.canParse(url) || new URL(url).pathname === "/", "It cannot have a path").transform((url) => new URL(url).origin).optional(),
+    FLEETDIFF_PUBLIC_URL: webAddress
+      .refine((url) => !URL.canParse(url) || new URL(url).pathname === "/", "It cannot have a path")
+      .transform((url) => new URL(url).origin)
+      .optional(),
     FLEETDIFF_TRUST_PROXY: z.stringbool("Give true or false").default(false),
     FLEETDIFF_SECRET: z.string().min(32, "Give at least 32 characters").optional(),
     FLEETDIFF_LOG_LEVEL: z.enum(["debug", "info", "warn", "error"]).default("info"),
@@ -29,7 +38,10 @@ const schema = z
     FLEETDIFF_OIDC_CLIENT_SECRET: z.string().optional(),
     FLEETDIFF_OIDC_ROLE: z.enum(ROLES).optional(),
   })
-  .refine((given) => !given.FLEETDIFF_OIDC_ISSUER === !given.FLEETDIFF_OIDC_CLIENT_ID, "Set FLEETDIFF_OIDC_ISSUER and FLEETDIFF_OIDC_CLIENT_ID together");
+  .refine(
+    (given) => !given.FLEETDIFF_OIDC_ISSUER === !given.FLEETDIFF_OIDC_CLIENT_ID,
+    "Set FLEETDIFF_OIDC_ISSUER and FLEETDIFF_OIDC_CLIENT_ID together",
+  );
 
 export type Settings = z.infer<typeof schema>;
 export const SETTING_NAMES = Object.keys(schema.shape);
@@ -41,14 +53,24 @@ export interface Flags {
 }
 
 /** Flags win over the environment. An empty variable counts as unset. */
-export function readSettings({ host, port, dataDir }: Flags, env: Record<string, string | undefined> = process.env): Settings {
-  const given = [...Object.entries({ FLEETDIFF_PORT: env.PORT }), ...Object.entries(env), ...Object.entries({ FLEETDIFF_HOST: host, FLEETDIFF_PORT: port, FLEETDIFF_DATA: dataDir })];
+export function readSettings(
+  { host, port, dataDir }: Flags,
+  env: Record<string, string | undefined> = process.env,
+): Settings {
+  const given = [
+    ...Object.entries({ FLEETDIFF_PORT: env.PORT }),
+    ...Object.entries(env),
+    ...Object.entries({ FLEETDIFF_HOST: host, FLEETDIFF_PORT: port, FLEETDIFF_DATA: dataDir }),
+  ];
   const parsed = schema.safeParse(Object.fromEntries(given.filter(([, value]) => value)));
   if (!parsed.success) throw new InputError(describeIssues(parsed.error));
   return parsed.data;
 }
 
-export function publicUrlOf({ FLEETDIFF_PUBLIC_URL, FLEETDIFF_HOST, FLEETDIFF_PORT }: Settings, port = FLEETDIFF_PORT): string {
+export function publicUrlOf(
+  { FLEETDIFF_PUBLIC_URL, FLEETDIFF_HOST, FLEETDIFF_PORT }: Settings,
+  port = FLEETDIFF_PORT,
+): string {
   const host = /^(0\.0\.0\.0|::)$/.test(FLEETDIFF_HOST) ? "127.0.0.1" : FLEETDIFF_HOST;
   return FLEETDIFF_PUBLIC_URL ?? `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }

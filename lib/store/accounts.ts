@@ -38,14 +38,26 @@ export async function touchAccounts(tx: Tx, ids: string[]): Promise<void> {
     WHERE id IN (SELECT id FROM "Account" WHERE id = ANY(${ids}) AND "removedAt" IS NULL ORDER BY id FOR NO KEY UPDATE)`;
 }
 
-export const accessOf = ({ vault }: Store, { profile, roleArn, externalId }: Account): { profile?: string; roleArn?: string; externalId?: string } => ({
+export const accessOf = (
+  { vault }: Store,
+  { profile, roleArn, externalId }: Account,
+): { profile?: string; roleArn?: string; externalId?: string } => ({
   profile: profile ?? undefined,
   roleArn: roleArn ?? undefined,
   externalId: externalId ? vault.open<string>(externalId) : undefined,
 });
 
-function columnsOf({ vault }: Store, settings: AccountSettings, current?: Account): AccountSettings & { nextRunAt?: Date | null } {
-  const { cron = current?.cron, timeZone = current?.timeZone ?? "UTC", mode = current?.mode, regions = current?.regions ?? [] } = settings;
+function columnsOf(
+  { vault }: Store,
+  settings: AccountSettings,
+  current?: Account,
+): AccountSettings & { nextRunAt?: Date | null } {
+  const {
+    cron = current?.cron,
+    timeZone = current?.timeZone ?? "UTC",
+    mode = current?.mode,
+    regions = current?.regions ?? [],
+  } = settings;
   if (mode === "live" && regions.length === 0) throw new InputError("Choose at least one region.");
   if (cron && mode !== "live") throw new InputError("Only an account that fleetdiff reads itself can have a schedule.");
   const isRescheduled = cron !== current?.cron || timeZone !== current?.timeZone;
@@ -57,11 +69,22 @@ function columnsOf({ vault }: Store, settings: AccountSettings, current?: Accoun
 }
 
 /** An account that was removed comes back with its history. */
-export async function createAccount(store: Store, id: string, settings: AccountSettings & Required<Pick<AccountSettings, "name" | "mode">>, now = new Date()): Promise<void> {
+export async function createAccount(
+  store: Store,
+  id: string,
+  settings: AccountSettings & Required<Pick<AccountSettings, "name" | "mode">>,
+  now = new Date(),
+): Promise<void> {
   const columns = { ...columnsOf(store, settings), name: settings.name, mode: settings.mode };
   await store.db.$transaction(async (tx) => {
     const { count } = await tx.account.createMany({ data: { id, ...columns, createdAt: now }, skipDuplicates: true });
-    const revived = count > 0 ? { count } : await tx.account.updateMany({ where: { id, removedAt: { not: null } }, data: { ...columns, removedAt: null } });
+    const revived =
+      count > 0
+        ? { count }
+        : await tx.account.updateMany({
+            where: { id, removedAt: { not: null } },
+            data: { ...columns, removedAt: null },
+          });
     if (revived.count === 0) throw new InputError(`The account ${id} is set up already.`);
     await touchAccounts(tx, [id]);
   });
@@ -70,9 +93,11 @@ export async function createAccount(store: Store, id: string, settings: AccountS
 export async function updateAccount(store: Store, id: string, settings: AccountSettings): Promise<void> {
   await store.db.$transaction(async (tx) => {
     const current = await lockAccount(tx, id);
-    if (current.mode === "sample" && settings.mode) throw new InputError("A sample account cannot be connected to AWS.");
+    if (current.mode === "sample" && settings.mode)
+      throw new InputError("A sample account cannot be connected to AWS.");
     await tx.account.update({ where: { id }, data: columnsOf(store, settings, current) });
-    if ((settings.allStatesPresent ?? current.allStatesPresent) !== current.allStatesPresent) await touchAccounts(tx, [id]);
+    if ((settings.allStatesPresent ?? current.allStatesPresent) !== current.allStatesPresent)
+      await touchAccounts(tx, [id]);
   });
 }
 
@@ -80,20 +105,43 @@ export async function updateAccount(store: Store, id: string, settings: AccountS
 export async function removeAccount({ db }: Store, id: string, now = new Date()): Promise<void> {
   await db.$transaction(async (tx) => {
     const { evaluationSeq, snapshotAt } = await lockAccount(tx, id);
-    const closing = { status: "out-of-scope", toSeq: evaluationSeq + 1, closedAt: now, lastSeenAt: snapshotAt, snoozedUntil: null };
+    const closing = {
+      status: "out-of-scope",
+      toSeq: evaluationSeq + 1,
+      closedAt: now,
+      lastSeenAt: snapshotAt,
+      snoozedUntil: null,
+    };
     await tx.finding.updateMany({ where: { accountId: id, toSeq: null }, data: closing });
     await tx.finding.updateMany({ where: { accountId: id, news: { not: null } }, data: { news: null } });
     await tx.resource.deleteMany({ where: { accountId: id } });
-    await tx.scan.updateMany({ where: { activeFor: id }, data: { status: "failed", error: "The account was removed.", activeFor: null, finishedAt: now } });
+    await tx.scan.updateMany({
+      where: { activeFor: id },
+      data: { status: "failed", error: "The account was removed.", activeFor: null, finishedAt: now },
+    });
     await refreshCounts(tx, id);
-    const forgotten = { cron: null, nextRunAt: null, profile: null, roleArn: null, externalId: null, baselineAt: null, failures: 0, lastError: null, allStatesPresent: false };
+    const forgotten = {
+      cron: null,
+      nextRunAt: null,
+      profile: null,
+      roleArn: null,
+      externalId: null,
+      baselineAt: null,
+      failures: 0,
+      lastError: null,
+      allStatesPresent: false,
+    };
     await tx.account.update({ where: { id }, data: { ...forgotten, removedAt: now } });
   });
   await refreshTotals(db, now);
 }
 
 export async function removeSamples({ db }: Store): Promise<void> {
-  await db.$transaction([db.source.deleteMany({ where: { kind: "sample" } }), db.account.deleteMany({ where: { mode: "sample" } }), db.dailyTotal.deleteMany({ where: { sample: true } })]);
+  await db.$transaction([
+    db.source.deleteMany({ where: { kind: "sample" } }),
+    db.account.deleteMany({ where: { mode: "sample" } }),
+    db.dailyTotal.deleteMany({ where: { sample: true } }),
+  ]);
 }
 
 export const accountIds = async ({ db }: Store, where: { mode?: string } = {}): Promise<string[]> =>

@@ -2,7 +2,13 @@ import type { AuditEntry } from "./generated/client";
 import { type Page, paged, type Store } from "./store";
 
 /** Written before the change is tried, so that no crash can leave a change without its entry. */
-export async function beginAudit({ db }: Store, actor: string, action: string, detail: string, outcome = "started"): Promise<string> {
+export async function beginAudit(
+  { db }: Store,
+  actor: string,
+  action: string,
+  detail: string,
+  outcome = "started",
+): Promise<string> {
   return (await db.auditEntry.create({ data: { actor, action, detail, outcome }, select: { id: true } })).id;
 }
 
@@ -11,4 +17,8 @@ export async function endAudit({ db }: Store, id: string, outcome: "done" | "ref
 }
 
 export const listAudit = ({ db }: Store, page: number): Promise<Page<AuditEntry>> =>
-  paged(page, (window) => db.auditEntry.findMany({ orderBy: [{ at: "desc" }, { id: "desc" }], ...window }), (window) => db.auditEntry.count(window));
+  paged(
+    page,
+    (window) => db.auditEntry.findMany({ orderBy: [{ at: "desc" }, { id: "desc" }], ...window }),
+    (window) => db.auditEntry.count(window),
+  );

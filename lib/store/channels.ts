@@ -11,11 +11,19 @@ const SENDING_MS = 120_000;
 export type ChannelSummary = Omit<Channel, "settings" | "remindedAt">;
 export type Routing = Pick<Channel, "name" | "accounts" | "teams" | "minSeverity" | "reminders">;
 
-export const listChannels = ({ db }: Store): Promise<ChannelSummary[]> => db.channel.findMany({ orderBy: { name: "asc" }, omit: { settings: true, remindedAt: true } });
+export const listChannels = ({ db }: Store): Promise<ChannelSummary[]> =>
+  db.channel.findMany({ orderBy: { name: "asc" }, omit: { settings: true, remindedAt: true } });
 
-export function createChannel({ db, vault }: Store, routing: Routing, settings: ChannelSettings): Promise<ChannelSummary> {
+export function createChannel(
+  { db, vault }: Store,
+  routing: Routing,
+  settings: ChannelSettings,
+): Promise<ChannelSummary> {
   const target = settings.kind === "email" ? settings.to.join(", ") : new URL(settings.url).host;
-  return db.channel.create({ data: { ...routing, kind: settings.kind, target, settings: vault.seal(settings) }, omit: { settings: true, remindedAt: true } });
+  return db.channel.create({
+    data: { ...routing, kind: settings.kind, target, settings: vault.seal(settings) },
+    omit: { settings: true, remindedAt: true },
+  });
 }
 
 export async function channelSettings({ db, vault }: Store, id: string): Promise<ChannelSettings> {
@@ -25,27 +33,53 @@ export async function channelSettings({ db, vault }: Store, id: string): Promise
 }
 
 export async function removeChannel({ db }: Store, id: string): Promise<void> {
-  if ((await db.channel.deleteMany({ where: { id } })).count === 0) throw new NotFoundError("There is no such channel.");
+  if ((await db.channel.deleteMany({ where: { id } })).count === 0)
+    throw new NotFoundError("There is no such channel.");
 }
 
 export const dueDeliveries = async ({ db }: Store, now: Date): Promise<string[]> =>
-  (await db.delivery.findMany({ where: { dueAt: { lte: now } }, orderBy: { createdAt: "asc" }, select: { id: true } })).map(({ id }) => id);
+  (
+    await db.delivery.findMany({ where: { dueAt: { lte: now } }, orderBy: { createdAt: "asc" }, select: { id: true } })
+  ).map(({ id }) => id);
 
 /** Taking a delivery only postpones it, so one whose sender dies is sent again. */
 export async function claimDelivery({ db }: Store, id: string, now: Date): Promise<Delivery | undefined> {
-  const [delivery] = await db.delivery.updateManyAndReturn({ where: { id, dueAt: { lte: now } }, data: { dueAt: new Date(now.getTime() + SENDING_MS), attempts: { increment: 1 } } });
+  const [delivery] = await db.delivery.updateManyAndReturn({
+    where: { id, dueAt: { lte: now } },
+    data: { dueAt: new Date(now.getTime() + SENDING_MS), attempts: { increment: 1 } },
+  });
   return delivery;
 }
 
-export async function settleDelivery({ db }: Store, { id, attempts }: Delivery, error: string | undefined, now: Date): Promise<void> {
+export async function settleDelivery(
+  { db }: Store,
+  { id, attempts }: Delivery,
+  error: string | undefined,
+  now: Date,
+): Promise<void> {
   const wait = error === undefined ? undefined : RETRY_AFTER[attempts - 1];
   const status = error === undefined ? "sent" : wait ? "pending" : "failed";
-  await db.delivery.updateMany({ where: { id }, data: { status, error: error ? plainText(error) : null, dueAt: wait ? new Date(now.getTime() + wait * 1000) : null } });
+  await db.delivery.updateMany({
+    where: { id },
+    data: {
+      status,
+      error: error ? plainText(error) : null,
+      dueAt: wait ? new Date(now.getTime() + wait * 1000) : null,
+    },
+  });
 }
 
 export type DeliverySummary = Omit<Delivery, "message"> & { channel: string; title: string };
 
 export async function listDeliveries({ db }: Store): Promise<DeliverySummary[]> {
-  const deliveries = await db.delivery.findMany({ orderBy: { createdAt: "desc" }, take: 50, include: { channel: { select: { name: true } } } });
-  return deliveries.map(({ message, channel, ...delivery }) => ({ ...delivery, channel: channel.name, title: parsed<Alert>(message).title }));
+  const deliveries = await db.delivery.findMany({
+    orderBy: { createdAt: "desc" },
+    take: 50,
+    include: { channel: { select: { name: true } } },
+  });
+  return deliveries.map(({ message, channel, ...delivery }) => ({
+    ...delivery,
+    channel: channel.name,
+    title: parsed<Alert>(message).title,
+  }));
 }

@@ -26,15 +26,34 @@ export interface DatabaseOptions {
 const WAIT_MS = 120_000;
 
 export async function openDatabase({ url, dataDir, packageRoot, onError }: DatabaseOptions): Promise<Database> {
-  const embedded = url ? undefined : await startEmbedded(join(packageRoot, "dist/db-worker.js"), join(dataDir, "db"), onError);
+  const embedded = url
+    ? undefined
+    : await startEmbedded(join(packageRoot, "dist/db-worker.js"), join(dataDir, "db"), onError);
   const pool = new pg.Pool(
     embedded
-      ? { host: embedded.host, port: 5432, user: "postgres", database: "postgres", ssl: false, max: 1, idleTimeoutMillis: 0 }
-      : { connectionString: url, max: 16, connectionTimeoutMillis: 15_000, keepAlive: true, application_name: "fleetdiff" },
+      ? {
+          host: embedded.host,
+          port: 5432,
+          user: "postgres",
+          database: "postgres",
+          ssl: false,
+          max: 1,
+          idleTimeoutMillis: 0,
+        }
+      : {
+          connectionString: url,
+          max: 16,
+          connectionTimeoutMillis: 15_000,
+          keepAlive: true,
+          application_name: "fleetdiff",
+        },
   );
   // A connection that breaks, idle or not, is replaced at its next use. Unheard, its error would end the process.
   pool.on("error", onError).on("connect", (client) => client.on("error", () => {}));
-  const db = new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: WAIT_MS, timeout: WAIT_MS } });
+  const db = new PrismaClient({
+    adapter: new PrismaPg(pool),
+    transactionOptions: { maxWait: WAIT_MS, timeout: WAIT_MS },
+  });
   const close = async (): Promise<void> => {
     await db.$disconnect();
     await pool.end();
@@ -44,12 +63,18 @@ export async function openDatabase({ url, dataDir, packageRoot, onError }: Datab
     await pool.query("SELECT 1");
   } catch (error) {
     await close();
-    throw new InputError(`${url ? "The database of DATABASE_URL" : "The embedded database"} could not be opened: ${messageOf(error) || "no answer"}.`);
+    throw new InputError(
+      `${url ? "The database of DATABASE_URL" : "The embedded database"} could not be opened: ${messageOf(error) || "no answer"}.`,
+    );
   }
   return { db, pool, embedded, close };
 }
 
-export async function inTransaction<T>(pool: pg.Pool, begin: string, work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+export async function inTransaction<T>(
+  pool: pg.Pool,
+  begin: string,
+  work: (client: pg.PoolClient) => Promise<T>,
+): Promise<T> {
   const client = await pool.connect();
   try {
     await client.query(begin);
@@ -67,7 +92,11 @@ export async function inTransaction<T>(pool: pg.Pool, begin: string, work: (clie
 /** What to tell a user when the fault is the database's and not theirs. */
 export function outageOf(error: unknown): string | undefined {
   const text = `${messageOf(error)} ${JSON.stringify((error as { meta?: unknown } | undefined)?.meta ?? "")} ${(error as { code?: string } | undefined)?.code}`;
-  if (/No space left|ENOSPC|53100|disk.?full/i.test(text)) return "The database's disk is full. Nothing was changed; free some space and try again.";
-  const isLost = /ECONNREFUSED|ECONNRESET|EPIPE|\.s\.PGSQL|P100[128]|P1017|57P0[123]|Connection terminated|connection error|terminating connection|reach database|database system is|timeout exceeded when trying to connect/i.test(text);
+  if (/No space left|ENOSPC|53100|disk.?full/i.test(text))
+    return "The database's disk is full. Nothing was changed; free some space and try again.";
+  const isLost =
+    /ECONNREFUSED|ECONNRESET|EPIPE|\.s\.PGSQL|P100[128]|P1017|57P0[123]|Connection terminated|connection error|terminating connection|reach database|database system is|timeout exceeded when trying to connect/i.test(
+      text,
+    );
   return isLost ? "The database cannot be reached just now. Try again in a moment." : undefined;
 }

@@ -16,8 +16,14 @@ if (!existsSync(directory)) {
 
 // By default PGlite never syncs to disk.
 const settings = ["fsync=on", "wal_sync_method=fsync", "max_wal_size=128MB", "random_page_cost=1.1"];
-const db = await PGlite.create(directory, { startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), ...settings.flatMap((setting) => ["-c", setting])] });
-const files = (db as unknown as { Module: { NODEFS: { stream_ops: { fsync(stream: { nfd?: number }): number } } } }).Module.NODEFS;
+const db = await PGlite.create(directory, {
+  startParams: [
+    ...PGlite.defaultStartParams.filter((flag) => flag !== "-F"),
+    ...settings.flatMap((setting) => ["-c", setting]),
+  ],
+});
+const files = (db as unknown as { Module: { NODEFS: { stream_ops: { fsync(stream: { nfd?: number }): number } } } })
+  .Module.NODEFS;
 let syncs = 0;
 files.stream_ops.fsync = ({ nfd }) => {
   if (nfd !== undefined) fsyncSync(nfd);

@@ -13,13 +13,20 @@ export interface Embedded {
   stop(): Promise<void>;
 }
 
-export async function startEmbedded(workerFile: string, directory: string, onError: (error: unknown) => void): Promise<Embedded> {
+export async function startEmbedded(
+  workerFile: string,
+  directory: string,
+  onError: (error: unknown) => void,
+): Promise<Embedded> {
   const host = mkdtempSync(join(tmpdir(), "fleetdiff-db-"));
   let isStopping = false;
   let restarting: Promise<void> | undefined;
 
   const launch = async (): Promise<Worker> => {
-    const started = new Worker(workerFile, { workerData: { directory, socket: join(host, ".s.PGSQL.5432") }, stderr: true });
+    const started = new Worker(workerFile, {
+      workerData: { directory, socket: join(host, ".s.PGSQL.5432") },
+      stderr: true,
+    });
     started.stderr.resume();
     await once(started, "message");
     return started.on("error", onError).once("exit", () => void restart());
@@ -51,7 +58,8 @@ export async function startEmbedded(workerFile: string, directory: string, onErr
       isStopping = true;
       await restarting;
       worker.postMessage("stop");
-      if (worker.threadId >= 0) await Promise.race([once(worker, "exit"), setTimeout(10_000, undefined, { ref: false })]);
+      if (worker.threadId >= 0)
+        await Promise.race([once(worker, "exit"), setTimeout(10_000, undefined, { ref: false })]);
       await worker.terminate();
       rmSync(host, { recursive: true, force: true });
     },

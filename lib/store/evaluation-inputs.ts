@@ -4,28 +4,74 @@ import type { Account, Source } from "./generated/client";
 import { loadSnapshot } from "./snapshots";
 import { parsed, type Store } from "./store";
 
-async function storedSource(db: Tx, source: Source, accountId: string, snapshotAt: Date | undefined): Promise<StoredSource> {
+async function storedSource(
+  db: Tx,
+  source: Source,
+  accountId: string,
+  snapshotAt: Date | undefined,
+): Promise<StoredSource> {
   const { id, name, version, locked } = source;
-  const about = { id, name, version, locked, location: source.location ?? undefined, assignedAccount: source.assignedAccount ?? undefined };
-  if (!source.accounts.includes(accountId)) return { ...about, locked: false, error: source.error ?? "it has no account yet." };
-  const current = await db.stateVersion.findUniqueOrThrow({ where: { sourceId_number: { sourceId: id, number: version } } });
-  const plan = await db.plan.findFirst({ where: { sourceId: id, stateVersion: version, withdrawnAt: null }, select: { id: true, data: true } });
+  const about = {
+    id,
+    name,
+    version,
+    locked,
+    location: source.location ?? undefined,
+    assignedAccount: source.assignedAccount ?? undefined,
+  };
+  if (!source.accounts.includes(accountId))
+    return { ...about, locked: false, error: source.error ?? "it has no account yet." };
+  const current = await db.stateVersion.findUniqueOrThrow({
+    where: { sourceId_number: { sourceId: id, number: version } },
+  });
+  const plan = await db.plan.findFirst({
+    where: { sourceId: id, stateVersion: version, withdrawnAt: null },
+    select: { id: true, data: true },
+  });
   const isNewer = snapshotAt && current.createdAt > snapshotAt;
-  const then = isNewer && (await db.stateVersion.findFirst({ where: { sourceId: id, createdAt: { lte: snapshotAt } }, orderBy: { number: "desc" } }));
-  return { ...about, error: source.error ?? undefined, data: current.data, plan: plan ?? undefined, atSnapshot: isNewer ? { data: then ? then.data : undefined } : undefined };
+  const then =
+    isNewer &&
+    (await db.stateVersion.findFirst({
+      where: { sourceId: id, createdAt: { lte: snapshotAt } },
+      orderBy: { number: "desc" },
+    }));
+  return {
+    ...about,
+    error: source.error ?? undefined,
+    data: current.data,
+    plan: plan ?? undefined,
+    atSnapshot: isNewer ? { data: then ? then.data : undefined } : undefined,
+  };
 }
 
 /** `snapshotAt` is given for a live snapshot, which a later state cannot be judged against. */
-export async function accountInputs({ db, digestKey }: Store, account: Account, snapshotAt?: Date): Promise<AccountInputs> {
+export async function accountInputs(
+  { db, digestKey }: Store,
+  account: Account,
+  snapshotAt?: Date,
+): Promise<AccountInputs> {
   // What an unread or unplaced state claims is not known, so nothing can be called unmanaged beside it.
-  const anywhere = account.allStatesPresent && account.mode !== "sample" ? [{ version: 0 }, { needsAccount: true }] : [];
-  const own = await db.source.findMany({ where: { removedAt: null, OR: [{ accounts: { has: account.id } }, ...anywhere] }, orderBy: { name: "asc" } });
+  const anywhere =
+    account.allStatesPresent && account.mode !== "sample" ? [{ version: 0 }, { needsAccount: true }] : [];
+  const own = await db.source.findMany({
+    where: { removedAt: null, OR: [{ accounts: { has: account.id } }, ...anywhere] },
+    orderBy: { name: "asc" },
+  });
   const others = own.some(({ readsRemote }) => readsRemote)
-    ? await db.source.findMany({ where: { removedAt: null, version: { gt: 0 }, id: { notIn: own.map(({ id }) => id) } }, select: { name: true, location: true, outputs: true } })
+    ? await db.source.findMany({
+        where: { removedAt: null, version: { gt: 0 }, id: { notIn: own.map(({ id }) => id) } },
+        select: { name: true, location: true, outputs: true },
+      })
     : [];
   const sources: StoredSource[] = [];
   for (const source of own) sources.push(await storedSource(db, source, account.id, snapshotAt));
-  return { account: account.id, scope: account.allStatesPresent ? "account" : "state", sources, producers: others.map((other) => ({ ...other, location: other.location ?? undefined })), digestKey };
+  return {
+    account: account.id,
+    scope: account.allStatesPresent ? "account" : "state",
+    sources,
+    producers: others.map((other) => ({ ...other, location: other.location ?? undefined })),
+    digestKey,
+  };
 }
 
 export async function detailsAt(db: Tx, accountId: string, seq: number): Promise<EvaluationDetails | undefined> {
@@ -39,13 +85,23 @@ export async function evaluationRequest(store: Store, account: Account): Promise
   const { db } = store;
   const accountId = account.id;
   const snapshot = await loadSnapshot(store, accountId, account.snapshotSeq);
-  const [digests] = await db.$queryRaw<{ pairs: string | null }[]>`SELECT json_agg(json_build_array(key, digest))::text AS pairs FROM "Resource" WHERE "accountId" = ${accountId}`;
+  const [digests] = await db.$queryRaw<
+    { pairs: string | null }[]
+  >`SELECT json_agg(json_build_array(key, digest))::text AS pairs FROM "Resource" WHERE "accountId" = ${accountId}`;
   return {
     ...(await accountInputs(store, account, snapshot.origin === "live" ? new Date(snapshot.takenAt) : undefined)),
     snapshot,
     open: await db.finding.findMany({
       where: { accountId, status: { in: ["open", "ignored"] } },
-      select: { id: true, sourceId: true, held: true, fingerprint: true, valuesDigest: true, dataDigest: true, data: true },
+      select: {
+        id: true,
+        sourceId: true,
+        held: true,
+        fingerprint: true,
+        valuesDigest: true,
+        dataDigest: true,
+        data: true,
+      },
     }),
     resourceDigests: parsed(digests?.pairs ?? "[]"),
     previous: await detailsAt(db, accountId, account.evaluationSeq),

@@ -14,17 +14,34 @@ import { queueScanWithin } from "./scans";
 import { BATCH, writeBlobs } from "./snapshots";
 import { parsed, type Store } from "./store";
 
-async function writeFindings(tx: Tx, account: Account, transitions: Transitions, seq: number, now: Date): Promise<void> {
+async function writeFindings(
+  tx: Tx,
+  account: Account,
+  transitions: Transitions,
+  seq: number,
+  now: Date,
+): Promise<void> {
   const { id: accountId } = account;
   const ignorer = await ignorerOf(tx, now);
   const standing = (row: FindingRow) => ({ ...row, ...ignorer(parsed<Finding>(row.data)) });
   const first = { accountId, fromSeq: seq, firstSnapshot: account.snapshotSeq, firstSeenAt: now, newsSeq: seq };
-  for (const some of chunks(transitions.opened, BATCH)) await tx.finding.createMany({ data: some.map((row) => ({ ...standing(row), ...first, news: isAlarm(row.verdict) ? "new" : null })) });
+  for (const some of chunks(transitions.opened, BATCH))
+    await tx.finding.createMany({
+      data: some.map((row) => ({ ...standing(row), ...first, news: isAlarm(row.verdict) ? "new" : null })),
+    });
 
   for (const { episode, row } of transitions.updated) {
     const { id } = episode;
-    if (episode.data !== row.data) await tx.findingVersion.create({ data: { findingId: id, untilSeq: seq, data: episode.data }, select: { untilSeq: true } });
-    await tx.finding.update({ where: { id }, data: { ...standing(row), held: false, lastSeenAt: null }, select: { id: true } });
+    if (episode.data !== row.data)
+      await tx.findingVersion.create({
+        data: { findingId: id, untilSeq: seq, data: episode.data },
+        select: { untilSeq: true },
+      });
+    await tx.finding.update({
+      where: { id },
+      data: { ...standing(row), held: false, lastSeenAt: null },
+      select: { id: true },
+    });
     if (episode.valuesDigest === row.valuesDigest || !isAlarm(row.verdict)) continue;
     // What was acknowledged was other values.
     await tx.$executeRaw`
@@ -35,30 +52,54 @@ async function writeFindings(tx: Tx, account: Account, transitions: Transitions,
 
   const [before] = await tx.$queryRaw<{ at: Date }[]>`
     SELECT s."takenAt" AS at FROM "Evaluation" e JOIN "Snapshot" s ON s."accountId" = e."accountId" AND s.seq = e."snapshotSeq" WHERE e."accountId" = ${accountId} AND e.seq = ${seq - 1}`;
-  const update = async (ids: string[], data: Parameters<Tx["finding"]["updateMany"]>[0]["data"], where: object = {}): Promise<void> => {
-    for (const some of chunks(ids, 10_000)) await tx.finding.updateMany({ where: { id: { in: some }, ...where }, data });
+  const update = async (
+    ids: string[],
+    data: Parameters<Tx["finding"]["updateMany"]>[0]["data"],
+    where: object = {},
+  ): Promise<void> => {
+    for (const some of chunks(ids, 10_000))
+      await tx.finding.updateMany({ where: { id: { in: some }, ...where }, data });
   };
   const { held, resolved, outOfScope } = transitions;
   const closing = { toSeq: seq, closedAt: now, held: false, snoozedUntil: null, news: null };
   await update([...held, ...resolved, ...outOfScope], { lastSeenAt: before?.at ?? now }, { held: false });
   await update(held, { held: true });
-  await update(resolved, { ...closing, status: "resolved", news: "resolved", newsSeq: seq }, { status: "open", verdict: { in: ALARM_VERDICTS } });
+  await update(
+    resolved,
+    { ...closing, status: "resolved", news: "resolved", newsSeq: seq },
+    { status: "open", verdict: { in: ALARM_VERDICTS } },
+  );
   await update(resolved, { ...closing, status: "resolved" }, { toSeq: null });
   await update(outOfScope, { ...closing, status: "out-of-scope" });
 }
 
-async function writeResources(tx: Tx, accountId: string, { changed, gone }: EvaluationResult["resources"]): Promise<void> {
+async function writeResources(
+  tx: Tx,
+  accountId: string,
+  { changed, gone }: EvaluationResult["resources"],
+): Promise<void> {
   const keys = [...gone, ...changed.map(({ key }) => key)];
-  if (keys.length > 0) await tx.$executeRaw`DELETE FROM "Resource" WHERE "accountId" = ${accountId} AND key = ANY(${keys})`;
+  if (keys.length > 0)
+    await tx.$executeRaw`DELETE FROM "Resource" WHERE "accountId" = ${accountId} AND key = ANY(${keys})`;
   for (const some of chunks(changed, BATCH))
     await tx.$executeRaw`INSERT INTO "Resource" SELECT * FROM json_populate_recordset(NULL::"Resource", ${JSON.stringify(some.map((row) => ({ ...row, accountId })))}::json)`;
 }
 
 const blindSpotsOf = ({ gaps, states }: EvaluationDetails): string[] =>
-  unique([...gaps.filter(({ status }) => status !== "absent").map(({ region, reason }) => `${region}: ${reason}`), ...states.map(({ problem }) => problem)]).slice(0, 50).map((text) => plainText(text));
+  unique([
+    ...gaps.filter(({ status }) => status !== "absent").map(({ region, reason }) => `${region}: ${reason}`),
+    ...states.map(({ problem }) => problem),
+  ])
+    .slice(0, 50)
+    .map((text) => plainText(text));
 
 /** False when the account moved on while it was being evaluated: then nothing is stored. */
-export async function saveEvaluation({ db }: Store, basis: Account, result: EvaluationResult, now: Date): Promise<boolean> {
+export async function saveEvaluation(
+  { db }: Store,
+  basis: Account,
+  result: EvaluationResult,
+  now: Date,
+): Promise<boolean> {
   const accountId = basis.id;
   const isSaved = await db.$transaction(async (tx) => {
     const account = await lockAccount(tx, accountId);
@@ -68,18 +109,45 @@ export async function saveEvaluation({ db }: Store, basis: Account, result: Eval
     await writeFindings(tx, account, result, seq, now);
     await writeResources(tx, accountId, result.resources);
     for (const { planId, ...outcome } of result.planResults)
-      await tx.planResult.upsert({ where: { planId_accountId: { planId, accountId } }, create: { planId, accountId, ...outcome }, update: outcome, select: { planId: true } });
+      await tx.planResult.upsert({
+        where: { planId_accountId: { planId, accountId } },
+        create: { planId, accountId, ...outcome },
+        update: outcome,
+        select: { planId: true },
+      });
 
     const data = JSON.stringify(details);
     const digest = sha256(data).slice(0, 32);
     await writeBlobs(tx, accountId, [{ digest, data }]);
     const counts = await refreshCounts(tx, accountId);
-    await tx.evaluation.create({ data: { accountId, seq, snapshotSeq: account.snapshotSeq, at: now, engineVersion, counts: JSON.stringify(counts), details: digest } });
+    await tx.evaluation.create({
+      data: {
+        accountId,
+        seq,
+        snapshotSeq: account.snapshotSeq,
+        at: now,
+        engineVersion,
+        counts: JSON.stringify(counts),
+        details: digest,
+      },
+    });
     const { checked, unclaimed } = details;
     const stateCount = details.states.filter(({ format }) => format !== "never read").length;
-    await tx.account.update({ where: { id: accountId }, data: { evaluationSeq: seq, evaluatedVersion: account.inputsVersion, evaluationError: null, checked, unclaimed, stateCount, blindSpots: blindSpotsOf(details) } });
+    await tx.account.update({
+      where: { id: accountId },
+      data: {
+        evaluationSeq: seq,
+        evaluatedVersion: account.inputsVersion,
+        evaluationError: null,
+        checked,
+        unclaimed,
+        stateCount,
+        blindSpots: blindSpotsOf(details),
+      },
+    });
     await alertNewFindings(tx, account, details, now);
-    if (result.wantsScan && account.mode === "live" && account.failures === 0) await queueScanWithin(tx, accountId, "state");
+    if (result.wantsScan && account.mode === "live" && account.failures === 0)
+      await queueScanWithin(tx, accountId, "state");
     return true;
   });
   if (isSaved) await refreshTotals(db, now, basis.mode === "sample");
@@ -90,13 +158,19 @@ export async function saveEvaluation({ db }: Store, basis: Account, result: Eval
 export const awaitFirstSnapshot = ({ db }: Store, { id, inputsVersion, mode }: Account): Promise<void> =>
   db.$transaction(async (tx) => {
     const stateCount = await tx.source.count({ where: { removedAt: null, accounts: { has: id } } });
-    await tx.account.updateMany({ where: { id, snapshotSeq: 0 }, data: { evaluatedVersion: inputsVersion, stateCount } });
+    await tx.account.updateMany({
+      where: { id, snapshotSeq: 0 },
+      data: { evaluatedVersion: inputsVersion, stateCount },
+    });
     if (stateCount > 0 && mode === "live") await queueScanWithin(tx, id, "state");
   });
 
 /** The last findings stay, and the account shows as not checked until its inputs change. */
 export async function failEvaluation({ db }: Store, { id, inputsVersion }: Account, error: string): Promise<void> {
-  await db.account.updateMany({ where: { id, inputsVersion }, data: { evaluatedVersion: inputsVersion, evaluationError: plainText(error) } });
+  await db.account.updateMany({
+    where: { id, inputsVersion },
+    data: { evaluatedVersion: inputsVersion, evaluationError: plainText(error) },
+  });
 }
 
 /** After an upgrade, the better comparison applies to what is stored. */

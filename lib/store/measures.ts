@@ -8,7 +8,10 @@ export interface Measures {
 }
 
 export async function measure({ db }: Store): Promise<Measures> {
-  const accounts = await db.account.findMany({ where: { removedAt: null, mode: { not: "sample" } }, select: { id: true, counts: true, wholeSnapshotAt: true, failures: true } });
+  const accounts = await db.account.findMany({
+    where: { removedAt: null, mode: { not: "sample" } },
+    select: { id: true, counts: true, wholeSnapshotAt: true, failures: true },
+  });
   return {
     accounts: accounts.map((account) => ({ ...account, counts: parsed<Counts>(account.counts) })),
     scansWaiting: await db.scan.count({ where: { activeFor: { not: null }, status: "queued" } }),

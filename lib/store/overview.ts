@@ -12,7 +12,29 @@ const OVERDUE_MS = 15 * 60_000;
 
 export type AccountSummary = Pick<
   Account,
-  "id" | "name" | "team" | "mode" | "regions" | "profile" | "roleArn" | "allStatesPresent" | "cron" | "timeZone" | "nextRunAt" | "snapshotSeq" | "evaluationSeq" | "snapshotAt" | "wholeSnapshotAt" | "signedAt" | "alarms" | "ignored" | "toReview" | "checked" | "unclaimed" | "stateCount" | "oldestAlarm"
+  | "id"
+  | "name"
+  | "team"
+  | "mode"
+  | "regions"
+  | "profile"
+  | "roleArn"
+  | "allStatesPresent"
+  | "cron"
+  | "timeZone"
+  | "nextRunAt"
+  | "snapshotSeq"
+  | "evaluationSeq"
+  | "snapshotAt"
+  | "wholeSnapshotAt"
+  | "signedAt"
+  | "alarms"
+  | "ignored"
+  | "toReview"
+  | "checked"
+  | "unclaimed"
+  | "stateCount"
+  | "oldestAlarm"
 > & {
   /** Only `in-sync` is green: everything was read, lately, and nothing is wrong. */
   status: "findings" | "incomplete" | "in-sync";
@@ -26,27 +48,85 @@ export type AccountSummary = Pick<
 
 function doubtsAbout(account: Account, counts: Counts, now: number): string[] {
   const { snapshotAt, nextRunAt, mode, blindSpots } = account;
-  const isOld = nextRunAt ? Number(nextRunAt) < now - OVERDUE_MS : mode !== "sample" && Number(snapshotAt) < now - STALE_WITHOUT_SCHEDULE_MS;
+  const isOld = nextRunAt
+    ? Number(nextRunAt) < now - OVERDUE_MS
+    : mode !== "sample" && Number(snapshotAt) < now - STALE_WITHOUT_SCHEDULE_MS;
   return [
-    account.failures > 0 && (blindSpots.length === 0 || !account.lastError?.includes("could not read everything")) && account.lastError,
+    account.failures > 0 &&
+      (blindSpots.length === 0 || !account.lastError?.includes("could not read everything")) &&
+      account.lastError,
     account.evaluationError && `The last comparison failed: ${account.evaluationError}`,
     !snapshotAt && (mode === "live" ? "Not scanned yet." : "No AWS output imported yet."),
     snapshotAt && isOld && (nextRunAt ? "Its scheduled scan is overdue." : "Its snapshot is more than a week old."),
     ...blindSpots,
-    snapshotAt && account.stateCount === 0 && !account.allStatesPresent && "No state holds resources of this account yet.",
+    snapshotAt &&
+      account.stateCount === 0 &&
+      !account.allStatesPresent &&
+      "No state holds resources of this account yet.",
     counts.unknown && blindSpots.length === 0 && "Some checks could not be made.",
   ].filter((doubt): doubt is string => typeof doubt === "string");
 }
 
-const WITH_SCAN = { scans: { where: { activeFor: { not: null } }, select: { id: true, status: true, progress: true } } } as const;
+const WITH_SCAN = {
+  scans: { where: { activeFor: { not: null } }, select: { id: true, status: true, progress: true } },
+} as const;
 
 function summaryOf(account: Account & { scans: NonNullable<AccountSummary["scan"]>[] }): AccountSummary {
-  const { id, name, team, mode, regions, profile, roleArn, allStatesPresent, cron, timeZone, nextRunAt, snapshotSeq, evaluationSeq, snapshotAt, wholeSnapshotAt, signedAt, alarms, ignored, toReview, checked, unclaimed, stateCount, oldestAlarm } = account;
+  const {
+    id,
+    name,
+    team,
+    mode,
+    regions,
+    profile,
+    roleArn,
+    allStatesPresent,
+    cron,
+    timeZone,
+    nextRunAt,
+    snapshotSeq,
+    evaluationSeq,
+    snapshotAt,
+    wholeSnapshotAt,
+    signedAt,
+    alarms,
+    ignored,
+    toReview,
+    checked,
+    unclaimed,
+    stateCount,
+    oldestAlarm,
+  } = account;
   const counts = parsed<Counts>(account.counts);
   const doubts = doubtsAbout(account, counts, Date.now());
   const evaluating = account.inputsVersion > account.evaluatedVersion;
   return {
-    id, name, team, mode, regions, profile, roleArn, allStatesPresent, cron, timeZone, nextRunAt, snapshotSeq, evaluationSeq, snapshotAt, wholeSnapshotAt, signedAt, alarms, ignored, toReview, checked, unclaimed, stateCount, oldestAlarm, counts, doubts, evaluating,
+    id,
+    name,
+    team,
+    mode,
+    regions,
+    profile,
+    roleArn,
+    allStatesPresent,
+    cron,
+    timeZone,
+    nextRunAt,
+    snapshotSeq,
+    evaluationSeq,
+    snapshotAt,
+    wholeSnapshotAt,
+    signedAt,
+    alarms,
+    ignored,
+    toReview,
+    checked,
+    unclaimed,
+    stateCount,
+    oldestAlarm,
+    counts,
+    doubts,
+    evaluating,
     status: alarms > 0 ? "findings" : doubts.length > 0 || evaluating ? "incomplete" : "in-sync",
     hasExternalId: account.externalId !== null,
     scan: account.scans[0],
@@ -60,11 +140,20 @@ const ORDERS: Record<AccountFilter["sort"], Prisma.AccountOrderByWithRelationInp
   age: [{ wholeSnapshotAt: { sort: "asc", nulls: "first" } }],
 };
 
-export function listAccounts({ db }: Store, { q, sort, page }: AccountFilter, pageSize = 20): Promise<Page<AccountSummary>> {
+export function listAccounts(
+  { db }: Store,
+  { q, sort, page }: AccountFilter,
+  pageSize = 20,
+): Promise<Page<AccountSummary>> {
   const like = { contains: literally(q ?? ""), mode: "insensitive" as const };
   const where = { removedAt: null, OR: q ? [{ name: like }, { id: like }, { team: like }] : undefined };
   const orderBy = [...ORDERS[sort], { name: "asc" as const }, { id: "asc" as const }];
-  return paged(page, async (window) => (await db.account.findMany({ where, orderBy, include: WITH_SCAN, ...window })).map(summaryOf), (window) => db.account.count({ where, ...window }), pageSize);
+  return paged(
+    page,
+    async (window) => (await db.account.findMany({ where, orderBy, include: WITH_SCAN, ...window })).map(summaryOf),
+    (window) => db.account.count({ where, ...window }),
+    pageSize,
+  );
 }
 
 export async function getAccount({ db }: Store, id: string): Promise<AccountSummary> {
@@ -72,7 +161,10 @@ export async function getAccount({ db }: Store, id: string): Promise<AccountSumm
   return summaryOf({ ...account, scans: await db.scan.findMany({ ...WITH_SCAN.scans, where: { activeFor: id } }) });
 }
 
-export const lastDetails = ({ db }: Store, { id, evaluationSeq }: AccountSummary): Promise<EvaluationDetails | undefined> => detailsAt(db, id, evaluationSeq);
+export const lastDetails = (
+  { db }: Store,
+  { id, evaluationSeq }: AccountSummary,
+): Promise<EvaluationDetails | undefined> => detailsAt(db, id, evaluationSeq);
 
 export const accountNames = ({ db }: Store): Promise<{ id: string; name: string }[]> =>
   db.$queryRaw`SELECT id, name FROM "Account" WHERE "removedAt" IS NULL ORDER BY name`;
@@ -109,7 +201,8 @@ export async function getTrend({ db }: Store, days = 30, now = new Date()): Prom
   const trend: Trend = [];
   for (let back = days - 1; back >= 0; back--) {
     const day = dayOf(new Date(now.getTime() - back * DAY_MS));
-    for (let row = rows[0]; row && row.day <= day; row = rows[0]) known.set(row.sample, parsed<Counts>(rows.shift()?.counts ?? "{}"));
+    for (let row = rows[0]; row && row.day <= day; row = rows[0])
+      known.set(row.sample, parsed<Counts>(rows.shift()?.counts ?? "{}"));
     if (known.size > 0) trend.push({ day, ...sumOf([...known.values()]) });
   }
   return trend;

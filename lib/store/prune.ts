@@ -33,7 +33,13 @@ async function pruneAccount(tx: Tx, id: string, before: Date, evidenceBefore: Da
 async function pruneStates(db: Tx, before: Date): Promise<void> {
   const details = await db.$queryRaw<{ data: string }[]>`
     SELECT data FROM "Blob" WHERE ("accountId", digest) IN (SELECT "accountId", details FROM "Evaluation")`;
-  const used = [...new Set(details.flatMap(({ data }) => parsed<EvaluationDetails>(data).states.map(({ id, version }) => `${id} ${version}`)))];
+  const used = [
+    ...new Set(
+      details.flatMap(({ data }) =>
+        parsed<EvaluationDetails>(data).states.map(({ id, version }) => `${id} ${version}`),
+      ),
+    ),
+  ];
   await db.$executeRaw`
     DELETE FROM "StateVersion" v USING "Source" s
     WHERE s.id = v."sourceId" AND v."createdAt" < ${before} AND v.number < s.version AND v."sourceId" || ' ' || v.number NOT IN (SELECT unnest(${used}::text[]))`;
@@ -47,7 +53,8 @@ export async function prune(store: Store, now: Date): Promise<void> {
   const evidenceBefore = new Date(now);
   evidenceBefore.setUTCMonth(now.getUTCMonth() - evidenceMonths);
 
-  for (const { id } of await db.account.findMany({ select: { id: true } })) await db.$transaction((tx) => pruneAccount(tx, id, before, evidenceBefore));
+  for (const { id } of await db.account.findMany({ select: { id: true } }))
+    await db.$transaction((tx) => pruneAccount(tx, id, before, evidenceBefore));
   await pruneStates(db, before);
   const old = { lt: evidenceBefore };
   await db.account.deleteMany({ where: { removedAt: old } });
@@ -64,7 +71,9 @@ export async function prune(store: Store, now: Date): Promise<void> {
 
 /** The embedded database has no autovacuum: unasked, it neither reuses dead rows nor updates its statistics. */
 export async function vacuum({ db }: Store): Promise<void> {
-  const tables = await db.$queryRaw<{ name: string }[]>`SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname IN (current_schema(), 'pgboss')`;
+  const tables = await db.$queryRaw<
+    { name: string }[]
+  >`SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname IN (current_schema(), 'pgboss')`;
   // One table at a time, so that pages get their turn in between.
   for (const { name } of tables) await db.$executeRawUnsafe(`VACUUM (ANALYZE) ${name}`);
 }

@@ -18,7 +18,16 @@ export interface Submission {
   confirm?: boolean;
 }
 
-export type Submitted = { status: "stored" | "unchanged"; sourceId: string; name: string; version: number; accounts: string[]; fleetResources: number } | { status: "questioned"; questions: Question[] };
+export type Submitted =
+  | {
+      status: "stored" | "unchanged";
+      sourceId: string;
+      name: string;
+      version: number;
+      accounts: string[];
+      fleetResources: number;
+    }
+  | { status: "questioned"; questions: Question[] };
 
 export async function lockSourceName(tx: Tx, name: string): Promise<Source | null> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(7002, hashtext(${name}))`;
@@ -33,52 +42,135 @@ export async function requireSource(db: Tx, id: string): Promise<Source> {
 
 /** A state that was never read, or has no account yet, may claim resources anywhere. */
 export async function accountsConcerned(tx: Tx, source: Source): Promise<string[]> {
-  const everywhere = source.version === 0 || source.needsAccount ? await tx.account.findMany({ where: { allStatesPresent: true }, select: { id: true } }) : [];
+  const everywhere =
+    source.version === 0 || source.needsAccount
+      ? await tx.account.findMany({ where: { allStatesPresent: true }, select: { id: true } })
+      : [];
   return [...source.accounts, ...everywhere.map(({ id }) => id)];
 }
 
 /** Makes `state` the source's current version, unless it is that already. */
-export async function addVersion(tx: Tx, source: Source, state: PreparedState, now: Date, assignedAccount = source.assignedAccount): Promise<Source> {
+export async function addVersion(
+  tx: Tx,
+  source: Source,
+  state: PreparedState,
+  now: Date,
+  assignedAccount = source.assignedAccount,
+): Promise<Source> {
   const { digest, data, fleetResources, readsRemote, outputs, serial = null } = state;
   const isNew = (await tx.stateVersion.count({ where: { sourceId: source.id, number: source.version, digest } })) === 0;
   if (!isNew && assignedAccount === source.assignedAccount) return source;
   const version = source.version + Number(isNew);
-  if (isNew) await tx.stateVersion.create({ data: { sourceId: source.id, number: version, serial, format: plainText(state.format), fleetResources, digest, data, createdAt: now }, select: { number: true } });
-  const accounts = unique([...state.accounts, (state.unplaced || state.accounts.length === 0 ? assignedAccount : undefined) ?? undefined]);
+  if (isNew)
+    await tx.stateVersion.create({
+      data: {
+        sourceId: source.id,
+        number: version,
+        serial,
+        format: plainText(state.format),
+        fleetResources,
+        digest,
+        data,
+        createdAt: now,
+      },
+      select: { number: true },
+    });
+  const accounts = unique([
+    ...state.accounts,
+    (state.unplaced || state.accounts.length === 0 ? assignedAccount : undefined) ?? undefined,
+  ]);
   const lineage = state.lineage === undefined ? source.lineage : plainText(state.lineage);
-  const updated = await tx.source.update({ where: { id: source.id }, data: { version, serial, lineage, accounts, assignedAccount, readsRemote, outputs, needsAccount: state.unplaced && !assignedAccount, checkedAt: now } });
-  const consumers = outputs === source.outputs ? [] : await tx.source.findMany({ where: { readsRemote: true, removedAt: null }, select: { accounts: true } });
+  const updated = await tx.source.update({
+    where: { id: source.id },
+    data: {
+      version,
+      serial,
+      lineage,
+      accounts,
+      assignedAccount,
+      readsRemote,
+      outputs,
+      needsAccount: state.unplaced && !assignedAccount,
+      checkedAt: now,
+    },
+  });
+  const consumers =
+    outputs === source.outputs
+      ? []
+      : await tx.source.findMany({ where: { readsRemote: true, removedAt: null }, select: { accounts: true } });
   const before = source.version > 0 || source.error ? await accountsConcerned(tx, source) : [];
-  await touchAccounts(tx, unique([...before, ...(await accountsConcerned(tx, updated)), ...consumers.flatMap((consumer) => consumer.accounts)]));
+  await touchAccounts(
+    tx,
+    unique([
+      ...before,
+      ...(await accountsConcerned(tx, updated)),
+      ...consumers.flatMap((consumer) => consumer.accounts),
+    ]),
+  );
   return updated;
 }
 
-async function homeFor(tx: Tx, state: PreparedState, submission: Submission, source: Source | null): Promise<string | null> {
+async function homeFor(
+  tx: Tx,
+  state: PreparedState,
+  submission: Submission,
+  source: Source | null,
+): Promise<string | null> {
   if (submission.account) return (await requireAccount(tx, submission.account)).id;
   if (source?.assignedAccount || !state.unplaced) return source?.assignedAccount ?? null;
   const [only, second] = await tx.account.findMany({ where: { removedAt: null, mode: { not: "sample" } }, take: 2 });
   return only && !second ? only.id : null;
 }
 
-export async function submitStateWithin(tx: Tx, state: PreparedState, submission: Submission, now: Date): Promise<Submitted> {
+export async function submitStateWithin(
+  tx: Tx,
+  state: PreparedState,
+  submission: Submission,
+  now: Date,
+): Promise<Submitted> {
   const { name, kind, team, confirm } = submission;
   const existing = await lockSourceName(tx, name);
-  if (existing?.connectionId || (existing?.kind === "sample" && kind !== "sample")) throw new InputError(`The name ${name} is taken by a state that is not uploaded. Give this one another name.`);
+  if (existing?.connectionId || (existing?.kind === "sample" && kind !== "sample"))
+    throw new InputError(`The name ${name} is taken by a state that is not uploaded. Give this one another name.`);
   const home = await homeFor(tx, state, submission, existing);
-  const isSame = existing && (await tx.stateVersion.count({ where: { sourceId: existing.id, number: existing.version, digest: state.digest } })) > 0;
+  const isSame =
+    existing &&
+    (await tx.stateVersion.count({
+      where: { sourceId: existing.id, number: existing.version, digest: state.digest },
+    })) > 0;
   const questions = confirm || isSame ? [] : await questionsAbout(tx, state, name, existing);
-  if (state.unplaced && !home) questions.push({ kind: "needs-account", message: "It does not say which account its resources are in." });
+  if (state.unplaced && !home)
+    questions.push({ kind: "needs-account", message: "It does not say which account its resources are in." });
   if (questions.length > 0) return { status: "questioned", questions };
 
-  const source = await tx.source.upsert({ where: { activeName: name }, create: { name, activeName: name, kind, team, checkedAt: now }, update: { team, checkedAt: now } });
+  const source = await tx.source.upsert({
+    where: { activeName: name },
+    create: { name, activeName: name, kind, team, checkedAt: now },
+    update: { team, checkedAt: now },
+  });
   const { version, accounts } = await addVersion(tx, source, state, now, home);
-  return { status: isSame ? "unchanged" : "stored", sourceId: source.id, name, version, accounts, fleetResources: state.fleetResources };
+  return {
+    status: isSame ? "unchanged" : "stored",
+    sourceId: source.id,
+    name,
+    version,
+    accounts,
+    fleetResources: state.fleetResources,
+  };
 }
 
-export const submitState = ({ db }: Store, state: PreparedState, submission: Submission, now = new Date()): Promise<Submitted> =>
-  db.$transaction((tx) => submitStateWithin(tx, state, submission, now));
+export const submitState = (
+  { db }: Store,
+  state: PreparedState,
+  submission: Submission,
+  now = new Date(),
+): Promise<Submitted> => db.$transaction((tx) => submitStateWithin(tx, state, submission, now));
 
-export const updateSource = ({ db }: Store, id: string, { team, account }: { team?: string | null; account?: string }): Promise<void> =>
+export const updateSource = (
+  { db }: Store,
+  id: string,
+  { team, account }: { team?: string | null; account?: string },
+): Promise<void> =>
   db.$transaction(async (tx) => {
     const source = await requireSource(tx, id);
     await tx.source.update({ where: { id }, data: { team } });
@@ -94,7 +186,8 @@ export async function retireSource(tx: Tx, source: Source): Promise<void> {
   await touchAccounts(tx, await accountsConcerned(tx, source));
 }
 
-export const removeSource = ({ db }: Store, id: string): Promise<void> => db.$transaction(async (tx) => retireSource(tx, await requireSource(tx, id)));
+export const removeSource = ({ db }: Store, id: string): Promise<void> =>
+  db.$transaction(async (tx) => retireSource(tx, await requireSource(tx, id)));
 
 export async function currentState({ db }: Store, id: string): Promise<{ version: number; data: string }> {
   const { version, name } = await requireSource(db, id);

@@ -25,7 +25,12 @@ export interface Page<T> {
   totalIsExact: boolean;
 }
 
-export async function paged<T>(page: number, find: (window: { skip: number; take: number }) => Promise<T[]>, count: (window: { take: number }) => Promise<number>, pageSize = PAGE_SIZE): Promise<Page<T>> {
+export async function paged<T>(
+  page: number,
+  find: (window: { skip: number; take: number }) => Promise<T[]>,
+  count: (window: { take: number }) => Promise<number>,
+  pageSize = PAGE_SIZE,
+): Promise<Page<T>> {
   const skip = (page - 1) * pageSize;
   const items = await find({ skip, take: pageSize });
   const take = skip + 1000;

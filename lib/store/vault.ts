@@ -21,18 +21,24 @@ export class Vault {
 
   open<T>(sealed: string): T {
     const bytes = Buffer.from(sealed, "base64");
-    const decipher = createDecipheriv("aes-256-gcm", this.derive("vault"), bytes.subarray(0, NONCE)).setAuthTag(bytes.subarray(NONCE, NONCE + TAG));
+    const decipher = createDecipheriv("aes-256-gcm", this.derive("vault"), bytes.subarray(0, NONCE)).setAuthTag(
+      bytes.subarray(NONCE, NONCE + TAG),
+    );
     return JSON.parse(Buffer.concat([decipher.update(bytes.subarray(NONCE + TAG)), decipher.final()]).toString()) as T;
   }
 }
 
 /** The key under which digests of secrets are stored. Opening it also proves that the secret is this database's. */
 export async function digestKeyOf(client: pg.Pool | pg.PoolClient, vault: Vault): Promise<string> {
-  await client.query(`INSERT INTO "Setting" VALUES ('digestKey', $1) ON CONFLICT DO NOTHING`, [vault.seal(randomBytes(32).toString("hex"))]);
+  await client.query(`INSERT INTO "Setting" VALUES ('digestKey', $1) ON CONFLICT DO NOTHING`, [
+    vault.seal(randomBytes(32).toString("hex")),
+  ]);
   const { rows } = await client.query(`SELECT value FROM "Setting" WHERE key = 'digestKey'`);
   try {
     return vault.open<string>(rows[0].value);
   } catch {
-    throw new InputError("This data was encrypted with another secret. Set FLEETDIFF_SECRET to the one that it was made with, which is in secret.key in its first data directory.");
+    throw new InputError(
+      "This data was encrypted with another secret. Set FLEETDIFF_SECRET to the one that it was made with, which is in secret.key in its first data directory.",
+    );
   }
 }

@@ -8,7 +8,14 @@ import { InputError } from "@/lib/model/errors";
 import { accountFilter } from "@/lib/model/filters";
 import { accountId } from "@/lib/model/ignore-schema";
 import { nextRuns } from "@/lib/model/schedule";
-import { accessOf, createAccount, removeAccount, removeSamples, requireAccount, updateAccount } from "@/lib/store/accounts";
+import {
+  accessOf,
+  createAccount,
+  removeAccount,
+  removeSamples,
+  requireAccount,
+  updateAccount,
+} from "@/lib/store/accounts";
 import { getAccount, getTotals, listAccounts } from "@/lib/store/overview";
 import { ACCESS, access, label, region, regions } from "../fields";
 import { operation } from "../operation";
@@ -37,17 +44,39 @@ function refuseForeignRole(id: string, roleArn: string | null | undefined): void
 }
 
 export const ACCOUNTS = [
-  operation({ route: "GET /api/v1/accounts", summary: "List accounts", permission: "read", query: accountFilter, handle: ({ store, query }) => listAccounts(store, query, 100) }),
-  operation({ route: "GET /api/v1/accounts/{id}", summary: "Get an account", permission: "read", handle: ({ store, id }) => getAccount(store, id) }),
-  operation({ route: "GET /api/v1/totals", summary: "Count accounts, and say whether work is under way", permission: "read", handle: ({ store }) => getTotals(store) }),
   operation({
-    route: "POST /api/v1/accounts", summary: "Add an account", permission: "admin",
+    route: "GET /api/v1/accounts",
+    summary: "List accounts",
+    permission: "read",
+    query: accountFilter,
+    handle: ({ store, query }) => listAccounts(store, query, 100),
+  }),
+  operation({
+    route: "GET /api/v1/accounts/{id}",
+    summary: "Get an account",
+    permission: "read",
+    handle: ({ store, id }) => getAccount(store, id),
+  }),
+  operation({
+    route: "GET /api/v1/totals",
+    summary: "Count accounts, and say whether work is under way",
+    permission: "read",
+    handle: ({ store }) => getTotals(store),
+  }),
+  operation({
+    route: "POST /api/v1/accounts",
+    summary: "Add an account",
+    permission: "admin",
     body: settings.extend({ id: accountId.optional().describe("By default, the account that answers.") }),
     async handle({ store, body: { id: given, mode = "live", ...rest } }) {
       const { profile, roleArn, externalId, regions: asked = [] } = rest;
       if (!given && mode !== "live") throw new InputError("Give the account's id.");
       if (asked.length === 0 && mode === "live") throw new InputError("Choose at least one region.");
-      const credentials = { profile: profile ?? undefined, roleArn: roleArn ?? undefined, externalId: externalId ?? undefined };
+      const credentials = {
+        profile: profile ?? undefined,
+        roleArn: roleArn ?? undefined,
+        externalId: externalId ?? undefined,
+      };
       const id = given ?? (await (await import("@/lib/aws/collect")).connect(credentials, asked)).account;
       refuseForeignRole(id, roleArn);
       await createAccount(store, id, { ...rest, mode, name: rest.name ?? id });
@@ -55,7 +84,10 @@ export const ACCOUNTS = [
     },
   }),
   operation({
-    route: "PATCH /api/v1/accounts/{id}", summary: "Change an account", permission: "admin", body: settings,
+    route: "PATCH /api/v1/accounts/{id}",
+    summary: "Change an account",
+    permission: "admin",
+    body: settings,
     async handle({ store, services, id, body }) {
       refuseForeignRole(id, body.roleArn);
       await updateAccount(store, id, body);
@@ -63,20 +95,37 @@ export const ACCOUNTS = [
       return getAccount(store, id);
     },
   }),
-  operation({ route: "DELETE /api/v1/accounts/{id}", summary: "Remove an account", permission: "admin", handle: ({ store, id }) => removeAccount(store, id) }),
   operation({
-    route: "POST /api/v1/access-tests", summary: "Test access to AWS", permission: "admin", readOnly: true,
-    body: access.extend({ regions: regions.default([]), account: accountId.optional().describe("Use this account's stored external id.") }),
+    route: "DELETE /api/v1/accounts/{id}",
+    summary: "Remove an account",
+    permission: "admin",
+    handle: ({ store, id }) => removeAccount(store, id),
+  }),
+  operation({
+    route: "POST /api/v1/access-tests",
+    summary: "Test access to AWS",
+    permission: "admin",
+    readOnly: true,
+    body: access.extend({
+      regions: regions.default([]),
+      account: accountId.optional().describe("Use this account's stored external id."),
+    }),
     async handle({ store, body: { regions: asked, account, ...given } }) {
       const stored = account ? accessOf(store, await requireAccount(store.db, account)) : {};
       return testAccess({ externalId: stored.externalId, ...given }, asked);
     },
   }),
   operation({
-    route: "POST /api/v1/organization-imports", summary: "Import an organization's accounts", permission: "admin",
+    route: "POST /api/v1/organization-imports",
+    summary: "Import an organization's accounts",
+    permission: "admin",
     body: access.extend({
       region: region.default("us-east-1").describe("Any region of the organization's partition."),
-      memberRole: z.string().trim().regex(/^[\w+=,.@/-]{1,512}$/, "That is not the name of a role.").default("fleetdiff-read-only"),
+      memberRole: z
+        .string()
+        .trim()
+        .regex(/^[\w+=,.@/-]{1,512}$/, "That is not the name of a role.")
+        .default("fleetdiff-read-only"),
       regions: regions.default([]).describe("By default, those that each account has enabled."),
       cron: cron.optional(),
       timeZone: timeZone.default("UTC"),
@@ -84,13 +133,30 @@ export const ACCOUNTS = [
     handle: ({ store, body }) => importOrganization(store, body),
   }),
   operation({
-    route: "GET /api/v1/schedule-preview", summary: "Show a schedule's next runs", permission: "read", query: z.object({ cron, timeZone: timeZone.default("UTC") }),
+    route: "GET /api/v1/schedule-preview",
+    summary: "Show a schedule's next runs",
+    permission: "read",
+    query: z.object({ cron, timeZone: timeZone.default("UTC") }),
     handle: async ({ query }) => ({ runs: nextRuns(query.cron, query.timeZone, new Date(), 3) }),
   }),
   operation({
-    route: "GET /api/v1/policy", summary: "Get the read-only policy or role", permission: "read", query: z.object({ format: z.enum(POLICY_FORMATS).default("json") }),
-    handle: async ({ query }) => new Response(policyAs(query.format), { headers: { "content-type": "text/plain; charset=utf-8" } }),
+    route: "GET /api/v1/policy",
+    summary: "Get the read-only policy or role",
+    permission: "read",
+    query: z.object({ format: z.enum(POLICY_FORMATS).default("json") }),
+    handle: async ({ query }) =>
+      new Response(policyAs(query.format), { headers: { "content-type": "text/plain; charset=utf-8" } }),
   }),
-  operation({ route: "POST /api/v1/samples", summary: "Load the sample data", permission: "admin", handle: async ({ services }) => ({ accounts: await loadSamples(services) }) }),
-  operation({ route: "DELETE /api/v1/samples", summary: "Remove the sample data", permission: "admin", handle: ({ store }) => removeSamples(store) }),
+  operation({
+    route: "POST /api/v1/samples",
+    summary: "Load the sample data",
+    permission: "admin",
+    handle: async ({ services }) => ({ accounts: await loadSamples(services) }),
+  }),
+  operation({
+    route: "DELETE /api/v1/samples",
+    summary: "Remove the sample data",
+    permission: "admin",
+    handle: ({ store }) => removeSamples(store),
+  }),
 ];

@@ -9,32 +9,91 @@ import { email, label, paging } from "../fields";
 import { operation } from "../operation";
 
 export const ADMINISTRATION = [
-  operation({ route: "GET /api/v1/people", summary: "List people and invitations", permission: "admin", handle: async ({ store }) => ({ items: await listPeople(store), invitations: await listInvitations(store) }) }),
-  operation({ route: "PATCH /api/v1/people/{id}", summary: "Change a person's role", permission: "admin", body: z.strictObject({ role: z.enum([...ROLES, "disabled"]) }), handle: ({ store, id, body }) => setRole(store, id, body.role) }),
   operation({
-    route: "POST /api/v1/invitations", summary: "Invite a person", permission: "admin", body: z.strictObject({ email, role: z.enum(ROLES) }),
+    route: "GET /api/v1/people",
+    summary: "List people and invitations",
+    permission: "admin",
+    handle: async ({ store }) => ({ items: await listPeople(store), invitations: await listInvitations(store) }),
+  }),
+  operation({
+    route: "PATCH /api/v1/people/{id}",
+    summary: "Change a person's role",
+    permission: "admin",
+    body: z.strictObject({ role: z.enum([...ROLES, "disabled"]) }),
+    handle: ({ store, id, body }) => setRole(store, id, body.role),
+  }),
+  operation({
+    route: "POST /api/v1/invitations",
+    summary: "Invite a person",
+    permission: "admin",
+    body: z.strictObject({ email, role: z.enum(ROLES) }),
     async handle({ store, body, publicUrl }) {
       const known = (await listPeople(store)).find((person) => person.email === body.email);
-      if (known && known.role !== body.role) throw new InputError(`${known.email} is here already, as ${known.role}. To let them set a new password, invite them with the role that they have.`);
+      if (known && known.role !== body.role)
+        throw new InputError(
+          `${known.email} is here already, as ${known.role}. To let them set a new password, invite them with the role that they have.`,
+        );
       return { link: `${publicUrl}/join?secret=${await invite(store, "invite", body.role, body.email)}` };
     },
   }),
-  operation({ route: "DELETE /api/v1/invitations/{id}", summary: "Revoke an invitation", permission: "admin", handle: ({ store, id }) => revokeInvitation(store, id) }),
-  operation({ route: "GET /api/v1/tokens", summary: "List API tokens", permission: "admin", handle: async ({ store }) => ({ items: await listTokens(store) }) }),
   operation({
-    route: "POST /api/v1/tokens", summary: "Create an API token", permission: "admin",
-    body: z.strictObject({ name: label, scopes: z.array(z.enum(PERMISSIONS)).min(1, "Choose at least one."), days: z.int().min(1).max(730).default(90) }),
+    route: "DELETE /api/v1/invitations/{id}",
+    summary: "Revoke an invitation",
+    permission: "admin",
+    handle: ({ store, id }) => revokeInvitation(store, id),
+  }),
+  operation({
+    route: "GET /api/v1/tokens",
+    summary: "List API tokens",
+    permission: "admin",
+    handle: async ({ store }) => ({ items: await listTokens(store) }),
+  }),
+  operation({
+    route: "POST /api/v1/tokens",
+    summary: "Create an API token",
+    permission: "admin",
+    body: z.strictObject({
+      name: label,
+      scopes: z.array(z.enum(PERMISSIONS)).min(1, "Choose at least one."),
+      days: z.int().min(1).max(730).default(90),
+    }),
     async handle({ store, body, viewer }) {
-      if (!viewer.userId) throw new RefusedError(403, "Only a person can create a token, so that no token outlives its expiry through another.");
+      if (!viewer.userId)
+        throw new RefusedError(
+          403,
+          "Only a person can create a token, so that no token outlives its expiry through another.",
+        );
       return createToken(store, body, viewer.name);
     },
   }),
-  operation({ route: "DELETE /api/v1/tokens/{id}", summary: "Revoke an API token", permission: "admin", handle: ({ store, id }) => revokeToken(store, id) }),
-  operation({ route: "GET /api/v1/settings", summary: "Get the retention settings", permission: "read", handle: ({ store }) => getSettings(store) }),
   operation({
-    route: "PUT /api/v1/settings", summary: "Change the retention settings", permission: "admin",
-    body: z.strictObject({ snapshotDays: z.int().min(1).max(3650), evidenceMonths: z.int().min(1).max(120), reviewDays: z.int().min(1).max(365) }),
+    route: "DELETE /api/v1/tokens/{id}",
+    summary: "Revoke an API token",
+    permission: "admin",
+    handle: ({ store, id }) => revokeToken(store, id),
+  }),
+  operation({
+    route: "GET /api/v1/settings",
+    summary: "Get the retention settings",
+    permission: "read",
+    handle: ({ store }) => getSettings(store),
+  }),
+  operation({
+    route: "PUT /api/v1/settings",
+    summary: "Change the retention settings",
+    permission: "admin",
+    body: z.strictObject({
+      snapshotDays: z.int().min(1).max(3650),
+      evidenceMonths: z.int().min(1).max(120),
+      reviewDays: z.int().min(1).max(365),
+    }),
     handle: ({ store, body }) => saveSettings(store, body),
   }),
-  operation({ route: "GET /api/v1/audit", summary: "Read the audit log", permission: "admin", query: paging, handle: ({ store, query }) => listAudit(store, query.page) }),
+  operation({
+    route: "GET /api/v1/audit",
+    summary: "Read the audit log",
+    permission: "admin",
+    query: paging,
+    handle: ({ store, query }) => listAudit(store, query.page),
+  }),
 ];

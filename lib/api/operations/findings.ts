@@ -8,12 +8,41 @@ import { operation } from "../operation";
 const text = z.string().trim().min(1).max(600);
 
 export const FINDINGS = [
-  operation({ route: "GET /api/v1/findings", summary: "List findings", permission: "read", query: findingFilter, handle: ({ store, query }) => listFindings(store, query) }),
-  operation({ route: "GET /api/v1/findings/{id}", summary: "Get a finding", permission: "read", handle: ({ store, id }) => getFinding(store, id) }),
-  operation({ route: "GET /api/v1/resources", summary: "List resources", permission: "read", query: resourceFilter, handle: ({ store, query }) => listResources(store, query) }),
-  operation({ route: "GET /api/v1/accounts/{id}/resource", summary: "Get a resource", permission: "read", query: z.object({ key: text }), handle: ({ store, id, query }) => getResource(store, id, query.key) }),
   operation({
-    route: "GET /api/v1/search", summary: "Search accounts and resources", permission: "read", query: z.object({ q: text }),
-    handle: async ({ store, query: { q } }) => ({ accounts: (await listAccounts(store, { q, sort: "name", page: 1 }, 5)).items, resources: await searchResources(store, q) }),
+    route: "GET /api/v1/findings",
+    summary: "List findings",
+    permission: "read",
+    query: findingFilter,
+    handle: ({ store, query }) => listFindings(store, query),
+  }),
+  operation({
+    route: "GET /api/v1/findings/{id}",
+    summary: "Get a finding",
+    permission: "read",
+    handle: ({ store, id }) => getFinding(store, id),
+  }),
+  operation({
+    route: "GET /api/v1/resources",
+    summary: "List resources",
+    permission: "read",
+    query: resourceFilter,
+    handle: ({ store, query }) => listResources(store, query),
+  }),
+  operation({
+    route: "GET /api/v1/accounts/{id}/resource",
+    summary: "Get a resource",
+    permission: "read",
+    query: z.object({ key: text }),
+    handle: ({ store, id, query }) => getResource(store, id, query.key),
+  }),
+  operation({
+    route: "GET /api/v1/search",
+    summary: "Search accounts and resources",
+    permission: "read",
+    query: z.object({ q: text }),
+    handle: async ({ store, query: { q } }) => ({
+      accounts: (await listAccounts(store, { q, sort: "name", page: 1 }, 5)).items,
+      resources: await searchResources(store, q),
+    }),
   }),
 ];

@@ -13,6 +13,21 @@ import { SESSIONS } from "./sessions";
 import { STATES } from "./states";
 
 export const OPERATIONS: Operation[] = [
-  ...ACCOUNTS, ...SCANS, ...STATES, ...CONNECTIONS, ...FINDINGS, ...REVIEWS, ...REPORTS, ...CHANNELS, ...ADMINISTRATION, ...SESSIONS, ...MONITORING,
-  operation({ route: "GET /api/v1/openapi.json", summary: "Describe this API", permission: "login", handle: async () => openApiOf(OPERATIONS) }),
+  ...ACCOUNTS,
+  ...SCANS,
+  ...STATES,
+  ...CONNECTIONS,
+  ...FINDINGS,
+  ...REVIEWS,
+  ...REPORTS,
+  ...CHANNELS,
+  ...ADMINISTRATION,
+  ...SESSIONS,
+  ...MONITORING,
+  operation({
+    route: "GET /api/v1/openapi.json",
+    summary: "Describe this API",
+    permission: "login",
+    handle: async () => openApiOf(OPERATIONS),
+  }),
 ];

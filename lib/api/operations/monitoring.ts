@@ -6,7 +6,8 @@ import { operation } from "../operation";
 
 function registryOf({ accounts, scansWaiting, deliveriesFailing }: Measures): Registry {
   const registry = new Registry();
-  const gauge = (name: string, help: string, ...labelNames: string[]): Gauge => new Gauge({ name: `fleetdiff_${name}`, help, labelNames, registers: [registry] });
+  const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
+    new Gauge({ name: `fleetdiff_${name}`, help, labelNames, registers: [registry] });
   const findings = gauge("findings", "Open findings.", "account", "verdict");
   const age = gauge("snapshot_age_seconds", "Age of the last whole snapshot.", "account");
   const failures = gauge("scan_failures", "Scans in a row that failed or were incomplete.", "account");
@@ -22,14 +23,19 @@ function registryOf({ accounts, scansWaiting, deliveriesFailing }: Measures): Re
 
 export const MONITORING = [
   operation({
-    route: "GET /api/health", summary: "Say whether the process is alive, or ready", permission: "open", query: z.object({ ready: z.stringbool().default(false) }),
+    route: "GET /api/health",
+    summary: "Say whether the process is alive, or ready",
+    permission: "open",
+    query: z.object({ ready: z.stringbool().default(false) }),
     async handle({ store, query }) {
       if (query.ready) await ping(store);
       return { status: "ok" };
     },
   }),
   operation({
-    route: "GET /api/v1/metrics", summary: "Get Prometheus metrics", permission: "read",
+    route: "GET /api/v1/metrics",
+    summary: "Get Prometheus metrics",
+    permission: "read",
     async handle({ store }) {
       const registry = registryOf(await measure(store));
       return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });

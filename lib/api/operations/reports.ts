@@ -15,30 +15,50 @@ import { operation } from "../operation";
 function download(chunks: Chunks, name: string, format: ReportFormat): Response {
   const { extension, mediaType } = FORMATS[format];
   const body = Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;
-  return new Response(body, { headers: { "content-type": mediaType, "content-disposition": `attachment; filename="${name}.${extension}"` } });
+  return new Response(body, {
+    headers: { "content-type": mediaType, "content-disposition": `attachment; filename="${name}.${extension}"` },
+  });
 }
 
 const day = z.iso.date("Give a date, such as 2027-03-31.");
 
 export const REPORTS = [
   operation({
-    route: "GET /api/v1/reports", summary: "Export findings", permission: "read",
+    route: "GET /api/v1/reports",
+    summary: "Export findings",
+    permission: "read",
     query: findingFilter.omit({ page: true }).extend({
       format: z.enum(REPORT_FORMATS).default("json"),
       snapshot: sequence.optional().describe("A past snapshot of the account."),
       evaluation: sequence.optional().describe("The evaluation that a sign-off names."),
     }),
-    handle: async ({ store, query: { format, ...wanted } }) => download(render(await buildReport(store, wanted), format), `fleetdiff-${dayOf(new Date())}`, format),
+    handle: async ({ store, query: { format, ...wanted } }) =>
+      download(render(await buildReport(store, wanted), format), `fleetdiff-${dayOf(new Date())}`, format),
   }),
   operation({
-    route: "GET /api/v1/reports/period", summary: "Export the evidence of a period", permission: "read",
-    query: z.object({ from: day, to: day, account: accountId.optional(), format: z.enum(["json", "pdf", "xlsx"]).default("json") }),
+    route: "GET /api/v1/reports/period",
+    summary: "Export the evidence of a period",
+    permission: "read",
+    query: z.object({
+      from: day,
+      to: day,
+      account: accountId.optional(),
+      format: z.enum(["json", "pdf", "xlsx"]).default("json"),
+    }),
     async handle({ store, query: { from, to, account, format } }) {
       const report = await buildPeriodReport(store, from, to, account);
       const { writePeriodPdf, writePeriodXlsx } = await import("@/lib/reports/period");
-      const chunks = format === "json" ? Readable.from([JSON.stringify(report, null, 2)]) : (format === "pdf" ? writePeriodPdf : writePeriodXlsx)(report);
+      const chunks =
+        format === "json"
+          ? Readable.from([JSON.stringify(report, null, 2)])
+          : (format === "pdf" ? writePeriodPdf : writePeriodXlsx)(report);
       return download(chunks, `fleetdiff-${from}-to-${to}`, format);
     },
   }),
-  operation({ route: "GET /api/v1/reports/schema.json", summary: "Get the JSON report's schema", permission: "login", handle: async () => reportJsonSchema() }),
+  operation({
+    route: "GET /api/v1/reports/schema.json",
+    summary: "Get the JSON report's schema",
+    permission: "login",
+    handle: async () => reportJsonSchema(),
+  }),
 ];

@@ -9,38 +9,73 @@ import { operation } from "../operation";
 import { evaluateNow, filesIn, withUpload } from "../uploads";
 
 export const SCANS = [
-  operation({ route: "POST /api/v1/accounts/{id}/scans", summary: "Scan an account", permission: "scan", handle: ({ store, id }) => queueScan(store, id) }),
   operation({
-    route: "POST /api/v1/scans", summary: "Scan every account", permission: "scan",
+    route: "POST /api/v1/accounts/{id}/scans",
+    summary: "Scan an account",
+    permission: "scan",
+    handle: ({ store, id }) => queueScan(store, id),
+  }),
+  operation({
+    route: "POST /api/v1/scans",
+    summary: "Scan every account",
+    permission: "scan",
     async handle({ store }) {
       const items = [];
       for (const id of await accountIds(store, { mode: "live" })) items.push(await queueScan(store, id));
       return { items };
     },
   }),
-  operation({ route: "GET /api/v1/accounts/{id}/scans", summary: "List an account's last scans", permission: "read", handle: async ({ store, id }) => ({ items: await listScans(store, id, 100) }) }),
-  operation({ route: "GET /api/v1/scans/{id}", summary: "Get a scan", permission: "read", handle: ({ store, id }) => getScan(store, id) }),
-  operation({ route: "GET /api/v1/accounts/{id}/snapshots", summary: "List snapshots", permission: "read", query: paging, handle: ({ store, id, query }) => listSnapshots(store, id, query.page) }),
   operation({
-    route: "POST /api/v1/accounts/{id}/snapshots", summary: "Import AWS CLI output", permission: "push", upload: "multipart/form-data",
+    route: "GET /api/v1/accounts/{id}/scans",
+    summary: "List an account's last scans",
+    permission: "read",
+    handle: async ({ store, id }) => ({ items: await listScans(store, id, 100) }),
+  }),
+  operation({
+    route: "GET /api/v1/scans/{id}",
+    summary: "Get a scan",
+    permission: "read",
+    handle: ({ store, id }) => getScan(store, id),
+  }),
+  operation({
+    route: "GET /api/v1/accounts/{id}/snapshots",
+    summary: "List snapshots",
+    permission: "read",
+    query: paging,
+    handle: ({ store, id, query }) => listSnapshots(store, id, query.page),
+  }),
+  operation({
+    route: "POST /api/v1/accounts/{id}/snapshots",
+    summary: "Import AWS CLI output",
+    permission: "push",
+    upload: "multipart/form-data",
     query: z.object({ region: region.optional().describe("For files that name none.") }),
     async handle({ store, run, services, request, id, query }) {
       const account = await requireAccount(store.db, id);
       if (account.mode === "sample") throw new InputError("A sample account takes no snapshots.");
       const hint = query.region ?? (account.regions.length === 1 ? account.regions[0] : undefined);
-      const { snapshot, skipped } = await withUpload(request, "The upload", async (bytes) => run("readSaved", { files: await filesIn(request, bytes), region: hint, digestKey: store.digestKey }));
-      if (snapshot.account && snapshot.account !== id) throw new InputError(`These files are of account ${snapshot.account}, not of ${id}. Nothing was stored.`);
+      const { snapshot, skipped } = await withUpload(request, "The upload", async (bytes) =>
+        run("readSaved", { files: await filesIn(request, bytes), region: hint, digestKey: store.digestKey }),
+      );
+      if (snapshot.account && snapshot.account !== id)
+        throw new InputError(`These files are of account ${snapshot.account}, not of ${id}. Nothing was stored.`);
       const seq = await importSnapshot(store, id, snapshot);
       await evaluateNow(services, [id]);
       return { snapshot: seq, whole: snapshot.whole, skipped };
     },
   }),
   operation({
-    route: "GET /api/v1/accounts/{id}/changes", summary: "Compare two snapshots", permission: "read", query: z.object({ from: sequence, to: sequence }),
+    route: "GET /api/v1/accounts/{id}/changes",
+    summary: "Compare two snapshots",
+    permission: "read",
+    query: z.object({ from: sequence, to: sequence }),
     handle: async ({ services, id, query }) => ({ items: await compareSnapshots(services, id, query.from, query.to) }),
   }),
   operation({
-    route: "POST /api/v1/accounts/{id}/diagnoses", summary: "Ask why a group does not scale", permission: "scan", readOnly: true,
+    route: "POST /api/v1/accounts/{id}/diagnoses",
+    summary: "Ask why a group does not scale",
+    permission: "scan",
+    readOnly: true,
     body: z.strictObject({ group: z.string().min(1).max(255), region: region.optional() }),
     handle: ({ services, id, body }) => diagnoseGroup(services, id, body.group, body.region),
   }),

@@ -4,9 +4,16 @@ import { RefusedError } from "@/lib/model/errors";
 import { pageNumber } from "@/lib/model/filters";
 import { accountId } from "@/lib/model/ignore-schema";
 import { addPlan, getPlan, submitStateAndPlan, withdrawPlan } from "@/lib/store/plans";
-import type { Question } from "@/lib/store/source-questions";
 import { listSources } from "@/lib/store/source-list";
-import { currentState, removeSource, requireSource, type Submitted, submitState, updateSource } from "@/lib/store/sources";
+import type { Question } from "@/lib/store/source-questions";
+import {
+  currentState,
+  removeSource,
+  requireSource,
+  type Submitted,
+  submitState,
+  updateSource,
+} from "@/lib/store/sources";
 import { label } from "../fields";
 import { operation } from "../operation";
 import { evaluateNow, withUpload } from "../uploads";
@@ -19,7 +26,8 @@ const submission = z.object({
   confirm,
 });
 
-const questioned = (questions: Question[]): RefusedError => new RefusedError(409, `${questions.map(({ message }) => message).join(" ")} Nothing was stored.`, { questions });
+const questioned = (questions: Question[]): RefusedError =>
+  new RefusedError(409, `${questions.map(({ message }) => message).join(" ")} Nothing was stored.`, { questions });
 
 async function settled<T extends Submitted>(services: Services, result: T): Promise<T> {
   if (result.status === "questioned") throw questioned(result.questions);
@@ -29,42 +37,81 @@ async function settled<T extends Submitted>(services: Services, result: T): Prom
 
 export const STATES = [
   operation({
-    route: "GET /api/v1/states", summary: "List states", permission: "read",
+    route: "GET /api/v1/states",
+    summary: "List states",
+    permission: "read",
     query: z.object({ account: accountId.optional(), q: label.optional(), page: pageNumber }),
     handle: ({ store, query }) => listSources(store, query),
   }),
   operation({
-    route: "POST /api/v1/states", summary: "Upload a state", permission: "push", query: submission, upload: "application/octet-stream",
+    route: "POST /api/v1/states",
+    summary: "Upload a state",
+    permission: "push",
+    query: submission,
+    upload: "application/octet-stream",
     async handle({ store, run, services, request, query }) {
-      const state = await withUpload(request, query.name, (bytes) => run("readState", { name: query.name, bytes, digestKey: store.digestKey }));
+      const state = await withUpload(request, query.name, (bytes) =>
+        run("readState", { name: query.name, bytes, digestKey: store.digestKey }),
+      );
       return settled(services, await submitState(store, state, { ...query, kind: "upload" }));
     },
   }),
   operation({
-    route: "POST /api/v1/pushes", summary: "Push a state without its secrets", permission: "push", query: submission, upload: "application/json",
+    route: "POST /api/v1/pushes",
+    summary: "Push a state without its secrets",
+    permission: "push",
+    query: submission,
+    upload: "application/json",
     async handle({ store, run, services, request, query }) {
-      const { state, plan } = await withUpload(request, query.name, (bytes) => run("readPushed", { name: query.name, bytes, digestKey: store.digestKey }));
+      const { state, plan } = await withUpload(request, query.name, (bytes) =>
+        run("readPushed", { name: query.name, bytes, digestKey: store.digestKey }),
+      );
       return settled(services, await submitStateAndPlan(store, state, plan, { ...query, kind: "push" }));
     },
   }),
   operation({
-    route: "PATCH /api/v1/states/{id}", summary: "Set a state's team or account", permission: "push",
+    route: "PATCH /api/v1/states/{id}",
+    summary: "Set a state's team or account",
+    permission: "push",
     body: z.strictObject({ team: label.nullish(), account: accountId.optional() }),
     handle: ({ store, id, body }) => updateSource(store, id, body),
   }),
-  operation({ route: "DELETE /api/v1/states/{id}", summary: "Remove a state", permission: "admin", handle: ({ store, id }) => removeSource(store, id) }),
   operation({
-    route: "POST /api/v1/states/{id}/plans", summary: "Upload a plan", permission: "push", upload: "application/octet-stream",
+    route: "DELETE /api/v1/states/{id}",
+    summary: "Remove a state",
+    permission: "admin",
+    handle: ({ store, id }) => removeSource(store, id),
+  }),
+  operation({
+    route: "POST /api/v1/states/{id}/plans",
+    summary: "Upload a plan",
+    permission: "push",
+    upload: "application/octet-stream",
     query: z.object({ name: label.default("plan"), confirm }),
     async handle({ store, run, services, request, id, query: { name, confirm: isConfirmed } }) {
       const { version, data: state } = await currentState(store, id);
-      const { data, isForState } = await withUpload(request, name, (bytes) => run("readPlan", { name, bytes, state, digestKey: store.digestKey }));
-      if (!isForState && !isConfirmed) throw questioned([{ kind: "other-state", message: "None of its resources is in this state, so it may be the plan of another." }]);
+      const { data, isForState } = await withUpload(request, name, (bytes) =>
+        run("readPlan", { name, bytes, state, digestKey: store.digestKey }),
+      );
+      if (!isForState && !isConfirmed)
+        throw questioned([
+          { kind: "other-state", message: "None of its resources is in this state, so it may be the plan of another." },
+        ]);
       const planId = await addPlan(store, id, version, { name, data });
       await evaluateNow(services, (await requireSource(store.db, id)).accounts);
       return { planId };
     },
   }),
-  operation({ route: "GET /api/v1/plans/{id}", summary: "Get a plan's verdict", permission: "read", handle: ({ store, id }) => getPlan(store, id) }),
-  operation({ route: "DELETE /api/v1/plans/{id}", summary: "Withdraw a plan", permission: "push", handle: ({ store, id }) => withdrawPlan(store, id) }),
+  operation({
+    route: "GET /api/v1/plans/{id}",
+    summary: "Get a plan's verdict",
+    permission: "read",
+    handle: ({ store, id }) => getPlan(store, id),
+  }),
+  operation({
+    route: "DELETE /api/v1/plans/{id}",
+    summary: "Withdraw a plan",
+    permission: "push",
+    handle: ({ store, id }) => withdrawPlan(store, id),
+  }),
 ];

@@ -12,12 +12,21 @@ import { type Story, stories } from "./stories";
 const DAYS_AGO = [27, 24, 21, 18, 15, 12, 9, 6, 3, 1, 0];
 const SIGNED_DAYS_AGO = 12;
 
-async function liveOneDay(services: Services, { name, team, fleet, events, plan }: Story, daysAgo: number, at: Date): Promise<void> {
+async function liveOneDay(
+  services: Services,
+  { name, team, fleet, events, plan }: Story,
+  daysAgo: number,
+  at: Date,
+): Promise<void> {
   const { store, run } = services;
   const { digestKey } = store;
   events[daysAgo]?.();
   const stateName = `sample/${name}.tfstate`;
-  const state = await run("readState", { name: stateName, bytes: bytesOf(fleet.state(daysAgo > SIGNED_DAYS_AGO ? 41 : 42)), digestKey });
+  const state = await run("readState", {
+    name: stateName,
+    bytes: bytesOf(fleet.state(daysAgo > SIGNED_DAYS_AGO ? 41 : 42)),
+    digestKey,
+  });
   const source = await submitState(store, state, { name: stateName, kind: "sample", team, confirm: true }, at);
   if (plan && daysAgo === 0 && source.status !== "questioned") {
     const { data } = await run("readPlan", { name: "plan.json", bytes: bytesOf(plan()), state: state.data, digestKey });
@@ -33,14 +42,27 @@ export async function loadSamples(services: Services): Promise<string[]> {
   await removeSamples(store);
   const all = stories();
   const now = Date.now();
-  for (const { name, team, fleet } of all) await createAccount(store, fleet.account, { name, team, mode: "sample", regions: [fleet.region], allStatesPresent: true }, new Date(now - 28 * DAY_MS));
+  for (const { name, team, fleet } of all)
+    await createAccount(
+      store,
+      fleet.account,
+      { name, team, mode: "sample", regions: [fleet.region], allStatesPresent: true },
+      new Date(now - 28 * DAY_MS),
+    );
   for (const daysAgo of DAYS_AGO) {
     const at = new Date(now - daysAgo * DAY_MS);
     for (const story of all) {
       await liveOneDay(services, story, daysAgo, at);
       await evaluateAccount(services, story.fleet.account, at);
     }
-    if (daysAgo === SIGNED_DAYS_AGO) await signOff(store, all.map(({ fleet }) => ({ account: fleet.account })), "Weekly review.", "sample data", at);
+    if (daysAgo === SIGNED_DAYS_AGO)
+      await signOff(
+        store,
+        all.map(({ fleet }) => ({ account: fleet.account })),
+        "Weekly review.",
+        "sample data",
+        at,
+      );
   }
   return all.map(({ fleet }) => fleet.account);
 }

@@ -14,22 +14,37 @@ export interface Story {
 function storefront(): Story {
   const fleet = new Fleet("000000000101", "eu-west-1");
   const team = "storefront";
-  const [web, checkout, search] = [fleet.service("web", { team }), fleet.service("checkout", { team }), fleet.service("search", { team })];
+  const [web, checkout, search] = [
+    fleet.service("web", { team }),
+    fleet.service("checkout", { team }),
+    fleet.service("search", { team }),
+  ];
   const thumbnails = fleet.service("thumbnails", { team, legacy: true });
   for (const name of ["catalogue", "sessions", "mailer"]) fleet.service(name, { team });
   const { root_block_device: rootDisk } = thumbnails.launcher.state;
   return {
-    name: "storefront-prod", team, fleet,
+    name: "storefront-prod",
+    team,
+    fleet,
     events: {
       24: () => Object.assign(search.group.aws, { MinSize: 1 }),
       18: () => Object.assign(search.group.aws, { MinSize: 2 }),
-      12: () => Object.assign(thumbnails.launcher.state, { root_block_device: [], ebs_block_device: [{ ...blocksOf(rootDisk)[0], device_name: "/dev/xvda" }] }),
+      12: () =>
+        Object.assign(thumbnails.launcher.state, {
+          root_block_device: [],
+          ebs_block_device: [{ ...blocksOf(rootDisk)[0], device_name: "/dev/xvda" }],
+        }),
       6: () => Object.assign(web.group.aws, { MaxSize: 20, DesiredCapacity: 5 }),
       1: () => fleet.deleted.add(checkout.profile),
     },
     plan: () =>
       planOf([
-        { pair: thumbnails.launcher, after: { root_block_device: rootDisk, ebs_block_device: [] }, unknown: ["id", "arn", "name"], forcedBy: ["root_block_device", "ebs_block_device"] },
+        {
+          pair: thumbnails.launcher,
+          after: { root_block_device: rootDisk, ebs_block_device: [] },
+          unknown: ["id", "arn", "name"],
+          forcedBy: ["root_block_device", "ebs_block_device"],
+        },
         { pair: thumbnails.group, unknown: ["launch_configuration"] },
         { pair: web.group, after: { max_size: 20 } },
         { pair: search.group, after: { health_check_grace_period: 600 } },
@@ -54,7 +69,9 @@ function analytics(): Story {
     for (const pair of [launcher, group, profile]) fleet.forgotten.add(pair);
   };
   return {
-    name: "analytics-prod", team, fleet,
+    name: "analytics-prod",
+    team,
+    fleet,
     events: {
       21: launchByHand,
       15: () => Object.assign(nightly.aws.SpotFleetRequestConfig as Attributes, { TargetCapacity: 12 }),
@@ -69,7 +86,9 @@ function staging(): Story {
   const api = fleet.service("api");
   for (const name of ["web", "workers"]) fleet.service(name);
   return {
-    name: "platform-staging", team: "platform", fleet,
+    name: "platform-staging",
+    team: "platform",
+    fleet,
     events: {
       18: () => Object.assign(api.group.aws, { SuspendedProcesses: [{ ProcessName: "AZRebalance" }] }),
       9: () => Object.assign(api.group.aws, { SuspendedProcesses: [] }),

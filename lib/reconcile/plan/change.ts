@@ -96,8 +96,11 @@ function fieldByField(
 }
 
 function orderOf({ destroysFirst }: Halves, noun: string): string {
-  if (destroysFirst === undefined) return `It destroys the present ${noun} first, unless create_before_destroy is set, which plan text this old does not show.`;
-  return destroysFirst ? `It destroys the present ${noun} before it creates the new one.` : `It creates the new ${noun} before it destroys the present one.`;
+  if (destroysFirst === undefined)
+    return `It destroys the present ${noun} first, unless create_before_destroy is set, which plan text this old does not show.`;
+  return destroysFirst
+    ? `It destroys the present ${noun} before it creates the new one.`
+    : `It creates the new ${noun} before it destroys the present one.`;
 }
 
 function replacement({ context, subject }: Examined, change: Halves, drafts: Draft[], forcing: Draft[]): Judged {

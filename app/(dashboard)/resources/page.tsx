@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import { signedIn } from "@/app/runtime";
+import { filterOf, type PageProps, queryOf } from "@/app/search-params";
+import { ResourceBrowser } from "@/components/resources/browser";
+import { PageHeader } from "@/components/ui/layout";
+import { resourceFilter } from "@/lib/model/filters";
+
+export const metadata = { title: "Resources" };
+
+export default async function ResourcesPage(props: PageProps): Promise<ReactNode> {
+  const { read } = await signedIn();
+  const query = await queryOf(props);
+  const [resources, accounts] = await Promise.all([
+    read.listResources(filterOf(resourceFilter, query)),
+    read.accountNames(),
+  ]);
+  return (
+    <>
+      <PageHeader title="Resources">Search for an image or a profile to see everything that uses it.</PageHeader>
+      <ResourceBrowser resources={resources} accounts={accounts} path="/resources" query={query} />
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import type { ReactNode } from "react";
+import { signedIn } from "@/app/runtime";
+import { AdminsOnly } from "@/components/settings/admins-only";
+import { ChannelButton } from "@/components/settings/channel-button";
+import { ActionButton, ConfirmButton } from "@/components/ui/action-button";
+import { Nothing, Section } from "@/components/ui/layout";
+import { Sub, Table } from "@/components/ui/table";
+import { Ago } from "@/components/ui/time";
+import { listed, plural } from "@/lib/model/words";
+
+export default async function AlertsPage(): Promise<ReactNode> {
+  const { admin } = await signedIn();
+  if (!admin) return <AdminsOnly />;
+  const [channels, deliveries] = await Promise.all([admin.listChannels(), admin.listDeliveries()]);
+  return (
+    <>
+      <Section
+        flush
+        title="Channels"
+        hint="A broken reference alerts at once. Other findings wait for a second scan."
+        actions={<ChannelButton />}
+      >
+        {channels.length === 0 ? (
+          <Nothing>No channel yet, so nobody is alerted.</Nothing>
+        ) : (
+          <Table
+            label="Channels"
+            rows={channels}
+            keyOf={({ id }) => id}
+            columns={[
+              {
+                title: "Channel",
+                cell: ({ name, kind, target }) => (
+                  <>
+                    <span className="font-medium">{name}</span>
+                    <Sub>
+                      {kind} · {target}
+                    </Sub>
+                  </>
+                ),
+              },
+              {
+                title: "Hears",
+                cell: ({ accounts, teams, minSeverity, reminders }) => (
+                  <>
+                    {listed(accounts) || "All accounts"}, {listed(teams) || "all teams"}
+                    <Sub>
+                      {minSeverity} and above{reminders && " · review reminders"}
+                    </Sub>
+                  </>
+                ),
+              },
+              {
+                title: "Actions",
+                bare: true,
+                width: "17rem",
+                cell: ({ id, name }) => (
+                  <span className="inline-flex items-start gap-1.5">
+                    <ActionButton route={`POST /channels/${id}/tests`} className="button small" done="Delivered.">
+                      Send a test
+                    </ActionButton>
+                    <ConfirmButton
+                      route={`DELETE /channels/${id}`}
+                      title={`Remove ${name}?`}
+                      about="Alerts that are waiting for it are dropped."
+                    >
+                      Remove
+                    </ConfirmButton>
+                  </span>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Section>
+      <Section flush title="Last deliveries">
+        {deliveries.length === 0 ? (
+          <Nothing>Nothing has been sent.</Nothing>
+        ) : (
+          <Table
+            label="Deliveries"
+            rows={deliveries}
+            keyOf={({ id }) => id}
+            columns={[
+              {
+                title: "Alert",
+                cell: ({ title, createdAt }) => (
+                  <>
+                    {title}
+                    <Sub>
+                      <Ago time={createdAt} />
+                    </Sub>
+                  </>
+                ),
+              },
+              { title: "Channel", width: "20%", cell: ({ channel }) => channel },
+              {
+                title: "Outcome",
+                width: "32%",
+                cell: ({ status, attempts, error, dueAt }) => (
+                  <>
+                    {status}
+                    {error && (
+                      <div className="text-xs text-broken">
+                        {error} After {plural(attempts, "attempt")}
+                        {dueAt && (
+                          <>
+                            ; the next is <Ago time={dueAt} />
+                          </>
+                        )}
+                        .
+                      </div>
+                    )}
+                  </>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Section>
+    </>
+  );
+}

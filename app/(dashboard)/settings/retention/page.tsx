@@ -1,0 +1,15 @@
+import type { ReactNode } from "react";
+import { signedIn } from "@/app/runtime";
+import { AdminsOnly } from "@/components/settings/admins-only";
+import { RetentionForm } from "@/components/settings/retention-form";
+import { Section } from "@/components/ui/layout";
+
+export default async function RetentionPage(): Promise<ReactNode> {
+  const { read, admin } = await signedIn();
+  if (!admin) return <AdminsOnly />;
+  return (
+    <Section title="Retention" hint="What is older is pruned once a day, for good.">
+      <RetentionForm settings={await read.getSettings()} />
+    </Section>
+  );
+}

@@ -1,0 +1,25 @@
+import { headers } from "next/headers";
+import { notFound, redirect } from "next/navigation";
+import { cache } from "react";
+import type { Runtime, Visit } from "@/lib/server/runtime";
+
+/** `fleetdiff serve` puts it there before it starts Next. */
+export const runtime = (): Runtime =>
+  (globalThis as unknown as Record<symbol, Runtime>)[Symbol.for("fleetdiff")] as Runtime;
+
+/** Every page gets its data through this, so none can be left open. */
+export const signedIn = cache(async (): Promise<Visit> => {
+  const given = await headers();
+  const visit = await runtime().visit(given);
+  const path = given.get("x-fleetdiff-path") ?? "/";
+  return visit ?? redirect(path === "/" ? "/login" : `/login?${new URLSearchParams({ next: path })}`);
+});
+
+export const found = <T>(read: Promise<T>): Promise<T> =>
+  read.catch((error: Error) => (error.name === "NotFoundError" ? notFound() : Promise.reject(error)));
+
+export const currentAccount = cache(async (id: string) =>
+  /^\d{12}$/.test(id) ? found((await signedIn()).read.getAccount(id)) : notFound(),
+);
+
+export const uuidOr404 = (id: string): string => (/^[\w-]{36}$/.test(id) ? id : notFound());

@@ -1,0 +1,75 @@
+"use client";
+import { type ReactNode, useState } from "react";
+import type { ImportedAccount } from "@/lib/jobs/organization";
+import { plural } from "@/lib/model/words";
+import { api } from "../ui/api";
+import { Field, type Fields, Form, Row } from "../ui/form";
+import { Callout } from "../ui/layout";
+import { Link } from "../ui/link";
+import { ScheduleFields } from "./schedule-fields";
+
+function Outcome({ accounts }: { accounts: ImportedAccount[] }): ReactNode {
+  const having = (status: string): ImportedAccount[] => accounts.filter((account) => account.status === status);
+  return (
+    <Callout
+      tone={having("failed").length > 0 ? "warning" : "good"}
+      actions={
+        <Link href="/" className="button">
+          See the accounts
+        </Link>
+      }
+    >
+      <p role="status" className="font-medium">
+        Added {plural(having("added").length, "account")}
+        {having("known").length > 0 && `; ${having("known").length} set up already`}.
+      </p>
+      {having("failed").map(({ id, name, reason }) => (
+        <p key={id}>
+          {name} ({id}) was left out: {reason}
+        </p>
+      ))}
+    </Callout>
+  );
+}
+
+export function OrganizationForm(): ReactNode {
+  const [accounts, setAccounts] = useState<ImportedAccount[]>();
+  async function submit({ text, list }: Fields): Promise<void> {
+    const given = Object.fromEntries(
+      ["profile", "roleArn", "externalId", "memberRole", "region", "cron", "timeZone"].map((name) => [
+        name,
+        text(name),
+      ]),
+    );
+    setAccounts(
+      (await api<{ accounts: ImportedAccount[] }>("POST /organization-imports", { ...given, regions: list("regions") }))
+        .accounts,
+    );
+  }
+  return (
+    <Form button="Import the accounts" submit={submit}>
+      <Row>
+        <Field label="Role in each account" name="memberRole" required defaultValue="fleetdiff-read-only" />
+        <Field label="External id" name="externalId" hint="Stored encrypted, and not shown again." />
+      </Row>
+      <Field
+        label="Regions to scan"
+        name="regions"
+        placeholder="eu-west-1, us-east-1"
+        hint="Leave it empty for the regions that each account has enabled."
+      />
+      <ScheduleFields cron="0 6 * * *" />
+      <details>
+        <summary className="text-muted">If the server's own credentials cannot list the organization</summary>
+        <div className="mt-3 flex flex-col gap-3">
+          <Field label="Role in the management account" name="roleArn" hint="It needs organizations:ListAccounts." />
+          <Row>
+            <Field label="Profile" name="profile" />
+            <Field label="Home region" name="region" defaultValue="us-east-1" hint="Any region of the partition." />
+          </Row>
+        </div>
+      </details>
+      {accounts && <Outcome accounts={accounts} />}
+    </Form>
+  );
+}

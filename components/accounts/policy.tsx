@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import type { PolicyFormat } from "@/lib/aws/policy";
+import { Code } from "../ui/code";
+import { Section } from "../ui/layout";
+
+const TITLES: [PolicyFormat, string][] = [
+  ["json", "The policy"],
+  ["terraform", "The role, as Terraform"],
+  ["cloudformation", "The role, as CloudFormation"],
+];
+
+export function Policy({ policyAs }: { policyAs(format: PolicyFormat): string }): ReactNode {
+  return (
+    <Section title="What it needs in AWS" hint="Only calls that read.">
+      {TITLES.map(([format, title]) => (
+        <details key={format} name="policy" open={format === "json"}>
+          <summary className="mb-1 font-medium">{title}</summary>
+          <Code label={format === "terraform" ? "HCL" : "JSON"}>{policyAs(format)}</Code>
+        </details>
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,51 @@
+"use client";
+import { type ReactNode, useState } from "react";
+import { LIMITS, refuseOversize } from "@/lib/model/limits";
+import { api } from "../ui/api";
+import { DropZone } from "../ui/drop-zone";
+import { Callout } from "../ui/layout";
+import { useAction } from "../ui/use-action";
+
+interface Imported {
+  snapshot: number;
+  whole: boolean;
+  skipped: string[];
+}
+
+export function SnapshotUpload({ account }: { account: string }): ReactNode {
+  const action = useAction();
+  const [imported, setImported] = useState<Imported>();
+  async function send(files: File[]): Promise<void> {
+    setImported(undefined);
+    refuseOversize(
+      files.reduce((sum, { size }) => sum + size, 0),
+      LIMITS.fileBytes,
+      "The upload",
+    );
+    const form = new FormData();
+    for (const file of files) form.append("files", file);
+    setImported(await api<Imported>(`POST /accounts/${account}/snapshots`, form));
+  }
+  return (
+    <>
+      <DropZone
+        {...action}
+        label="Drop the AWS CLI files here"
+        hint="All the files of one region at once. Their names do not matter."
+        onFiles={(files) => action.run(() => send(files))}
+      />
+      {action.error && <Callout tone="error">{action.error}</Callout>}
+      {imported && (
+        <Callout tone={imported.whole ? "good" : "warning"}>
+          <p role="status">
+            Stored as snapshot {imported.snapshot}.
+            {!imported.whole && " Some listings are absent or cut short, and what rests on them is unknown."}
+          </p>
+          {imported.skipped.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Callout>
+      )}
+    </>
+  );
+}

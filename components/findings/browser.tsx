@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import { FINDING_STATUSES } from "@/lib/model/filters";
+import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/rules";
+import { capitalised } from "@/lib/model/words";
+import type { Episode } from "@/lib/store/findings";
+import type { Page } from "@/lib/store/store";
+import { accountChoice, PLACE_FILTERS, TYPE_FILTER } from "../resources/browser";
+import { type Filter, Filters } from "../ui/filters";
+import { Empty } from "../ui/layout";
+import { Pager } from "../ui/pager";
+import { FindingList } from "./finding-line";
+
+const FILTERS: Filter[] = [
+  {
+    name: "status",
+    label: "Status",
+    any: "Open",
+    options: FINDING_STATUSES.slice(1).map((status) => [status, capitalised(status.replaceAll("-", " "))]),
+  },
+  { name: "verdict", label: "Verdict", options: VERDICTS },
+  { name: "severity", label: "Severity", options: SEVERITIES },
+  TYPE_FILTER,
+  { name: "rule", label: "Rule", options: [...RULE_NAMES].sort() },
+  ...PLACE_FILTERS,
+];
+
+interface Props {
+  findings: Page<Episode>;
+  path: string;
+  query: Record<string, string>;
+  accounts?: { id: string; name: string }[];
+  /** For when there is nothing and no filter is set. */
+  empty: ReactNode;
+}
+
+export function FindingBrowser({ findings, path, query, accounts, empty }: Props): ReactNode {
+  const isFiltered = Object.keys(query).length > 0;
+  return (
+    <>
+      <Filters
+        query={query}
+        filters={[{ name: "q", label: "Filter by text" }, ...accountChoice(accounts), ...FILTERS]}
+      />
+      {findings.total > 0 ? (
+        <div className="card">
+          <FindingList findings={findings.items} withAccount={accounts !== undefined} />
+          <Pager of={findings} path={path} query={query} />
+        </div>
+      ) : isFiltered ? (
+        <Empty title="No finding matches these filters">
+          Region, state and tag must match exactly. Write a tag as key or key=value.
+        </Empty>
+      ) : (
+        empty
+      )}
+    </>
+  );
+}

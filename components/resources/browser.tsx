@@ -1,0 +1,111 @@
+import type { ReactNode } from "react";
+import { RESOURCE_STATUSES } from "@/lib/model/filters";
+import { JUDGED_TYPES, TYPE_NOUNS } from "@/lib/model/terraform";
+import { capitalised } from "@/lib/model/words";
+import type { ResourceSummary } from "@/lib/store/resources";
+import type { Page } from "@/lib/store/store";
+import { Badge, statusLabel } from "../ui/badge";
+import { type Filter, Filters } from "../ui/filters";
+import { resourceHref } from "../ui/href";
+import { Empty } from "../ui/layout";
+import { Link } from "../ui/link";
+import { Pager } from "../ui/pager";
+import { Sub, Table } from "../ui/table";
+
+type Accounts = { id: string; name: string }[];
+
+export const typeName = (type: string): string => capitalised(TYPE_NOUNS[type] ?? type);
+export const TYPE_FILTER: Filter = {
+  name: "type",
+  label: "Type",
+  options: JUDGED_TYPES.map((type) => [type, typeName(type)]),
+};
+export const PLACE_FILTERS: Filter[] = [
+  { name: "region", label: "Region" },
+  { name: "state", label: "State" },
+  { name: "tag", label: "Tag" },
+];
+export const accountChoice = (accounts: Accounts | undefined): Filter[] =>
+  accounts ? [{ name: "account", label: "Account", options: accounts.map(({ id, name }) => [id, name]) }] : [];
+
+export function ResourceBrowser({
+  resources,
+  path,
+  query,
+  accounts,
+}: {
+  resources: Page<ResourceSummary>;
+  path: string;
+  query: Record<string, string>;
+  accounts?: Accounts;
+}): ReactNode {
+  const status: Filter = {
+    name: "status",
+    label: "Verdict",
+    options: RESOURCE_STATUSES.map((each) => [each, statusLabel(each)]),
+  };
+  return (
+    <>
+      <Filters
+        query={query}
+        filters={[
+          { name: "q", label: "Address, name, ARN, image or profile" },
+          ...accountChoice(accounts),
+          status,
+          TYPE_FILTER,
+          ...PLACE_FILTERS,
+        ]}
+      />
+      {resources.total === 0 ? (
+        <Empty title={Object.keys(query).length > 0 ? "No resource matches these filters" : "No resources yet"}>
+          Groups, launch templates, launch configurations, spot fleets and instance profiles appear here after a scan.
+        </Empty>
+      ) : (
+        <div className="card">
+          <Table
+            label="Resources"
+            rows={resources.items}
+            keyOf={({ accountId, key }) => accountId + key}
+            columns={[
+              {
+                title: "Resource",
+                cell: ({ accountId, key, name, address, matched }) => (
+                  <>
+                    <Link href={resourceHref(accountId, key)} className="font-medium hover:underline">
+                      {name}
+                    </Link>
+                    <Sub>
+                      {address}
+                      {matched && <div>matches {matched}</div>}
+                    </Sub>
+                  </>
+                ),
+              },
+              { title: "Verdict", width: "8rem", cell: (row) => <Badge status={row.status} /> },
+              { title: "Type", width: "11rem", cell: ({ type }) => typeName(type) },
+              {
+                title: accounts ? "Account" : "Region",
+                width: "15%",
+                cell: ({ accountName, region }) =>
+                  accounts ? (
+                    <>
+                      {accountName}
+                      <Sub>{region}</Sub>
+                    </>
+                  ) : (
+                    region
+                  ),
+              },
+              {
+                title: "State",
+                width: "21%",
+                cell: ({ stateName }) => stateName && <span className="text-muted">{stateName}</span>,
+              },
+            ]}
+          />
+          <Pager of={resources} path={path} query={query} />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+"use client";
+import { type ReactNode, useState } from "react";
+import { PERMISSION_MEANINGS, PERMISSIONS, ROLES } from "@/lib/model/access";
+import { api } from "../ui/api";
+import { Code } from "../ui/code";
+import { DialogButton } from "../ui/dialog";
+import { Check, Field, type Fields, Form, Options, Row, Select } from "../ui/form";
+import { useAction } from "../ui/use-action";
+
+/** A form whose result is a secret that is shown once. */
+function OnceForm({
+  button,
+  label,
+  make,
+  children,
+}: {
+  button: string;
+  label: string;
+  make(fields: Fields): Promise<string>;
+  children: ReactNode;
+}): ReactNode {
+  const [secret, setSecret] = useState<string>();
+  return secret ? (
+    <Code label={label}>{secret}</Code>
+  ) : (
+    <Form button={button} submit={async (fields) => setSecret(await make(fields))}>
+      {children}
+    </Form>
+  );
+}
+
+export const InviteButton = (): ReactNode => (
+  <DialogButton
+    button="Invite someone"
+    title="Invite someone"
+    about="They follow the link to set a password, or use single sign-on with this address."
+  >
+    {() => (
+      <OnceForm
+        button="Make the link"
+        label="Send them this link. It works once, for 7 days."
+        make={async ({ text }) =>
+          (await api<{ link: string }>("POST /invitations", { email: text("email"), role: text("role") })).link
+        }
+      >
+        <Row>
+          <Field label="Email" name="email" type="email" required />
+          <Select label="Role" name="role" options={ROLES} />
+        </Row>
+      </OnceForm>
+    )}
+  </DialogButton>
+);
+
+export const TokenButton = (): ReactNode => (
+  <DialogButton button="Create a token" title="Create an API token">
+    {() => (
+      <OnceForm
+        button="Create the token"
+        label="Copy it now. Only its hash is kept."
+        make={async ({ text, list }) =>
+          (
+            await api<{ token: string }>("POST /tokens", {
+              name: text("name"),
+              days: Number(text("days")),
+              scopes: list("scopes"),
+            })
+          ).token
+        }
+      >
+        <Row>
+          <Field label="Name" name="name" required />
+          <Field label="Days until it expires" name="days" type="number" min={1} max={730} defaultValue={90} required />
+        </Row>
+        {PERMISSIONS.map((scope) => (
+          <Check
+            key={scope}
+            name="scopes"
+            value={scope}
+            label={scope}
+            hint={`May ${PERMISSION_MEANINGS[scope]}.`}
+            defaultChecked={scope === "push"}
+          />
+        ))}
+      </OnceForm>
+    )}
+  </DialogButton>
+);
+
+export function RoleSelect({ id, email, current }: { id: string; email: string; current: string }): ReactNode {
+  const { run, isBusy, error } = useAction();
+  return (
+    <>
+      <select
+        aria-label={`Role of ${email}`}
+        className="input"
+        value={current}
+        disabled={isBusy}
+        onChange={({ target: { value } }) => run(() => api(`PATCH /people/${id}`, { role: value }))}
+      >
+        <Options options={[...ROLES, ["disabled", "no access"]]} />
+      </select>
+      {error && (
+        <p role="alert" className="text-xs text-broken">
+          {error}
+        </p>
+      )}
+    </>
+  );
+}

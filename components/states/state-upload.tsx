@@ -1,0 +1,160 @@
+"use client";
+import { type ReactNode, useState } from "react";
+import { messageOf } from "@/lib/model/errors";
+import { LIMITS, megabytes, refuseOversize } from "@/lib/model/limits";
+import { plural } from "@/lib/model/words";
+import type { Question } from "@/lib/store/source-questions";
+import type { Submitted } from "@/lib/store/sources";
+import { ApiError, api } from "../ui/api";
+import { DropZone } from "../ui/drop-zone";
+import { Field, Form, Row, Select } from "../ui/form";
+import { href } from "../ui/href";
+import { Callout } from "../ui/layout";
+import { Link } from "../ui/link";
+import { useAction } from "../ui/use-action";
+
+type Accounts = { id: string; name: string }[];
+type Choices = { name: string; account?: string; confirm?: string };
+type Attempt = { key: number; file: File; choices: Choices; outcome: Submitted | { status: "failed"; error: string } };
+
+async function send(file: File, choices: Choices): Promise<Attempt["outcome"]> {
+  try {
+    refuseOversize(file.size, LIMITS.fileBytes, file.name);
+    return await api<Submitted>(`POST ${href("/states", choices)}`, file);
+  } catch (error) {
+    const { questions } = (error instanceof ApiError ? error.answer : {}) as { questions?: Question[] };
+    return questions ? { status: "questioned", questions } : { status: "failed", error: messageOf(error) };
+  }
+}
+
+function Questions({
+  attempt: { file, choices },
+  questions,
+  accounts,
+  answer,
+  dismiss,
+}: {
+  attempt: Attempt;
+  questions: Question[];
+  accounts: Accounts;
+  answer(choices: Choices): Promise<void>;
+  dismiss(): void;
+}): ReactNode {
+  const proposed = questions.find(({ source }) => source)?.source ?? choices.name;
+  const [name, setName] = useState(proposed);
+  // Under a name that was not the subject of these questions, it may raise others.
+  const confirm = name === choices.name ? "true" : undefined;
+  return (
+    <Callout tone="warning">
+      <Form
+        button={confirm ? "Use it anyway" : "Store it under this name"}
+        submit={({ text }) => answer({ name, account: text("account") ?? choices.account, confirm })}
+        secondary={
+          <button type="button" className="button" onClick={dismiss}>
+            Leave it out
+          </button>
+        }
+      >
+        <div role="alert">
+          <p className="font-medium">{file.name} was not stored yet.</p>
+          {questions.map(({ kind, message }) => (
+            <p key={kind}>{message}</p>
+          ))}
+        </div>
+        <Row>
+          <Field
+            label="Store it as"
+            value={name}
+            required
+            onChange={({ target }) => setName(target.value)}
+            hint="A name in use gets a new version; a new name keeps it apart."
+          />
+          {questions.some(({ kind }) => kind === "needs-account") && (
+            <Select
+              label="Its account"
+              name="account"
+              required
+              options={accounts.map(({ id, name: title }) => [id, title])}
+            />
+          )}
+        </Row>
+      </Form>
+    </Callout>
+  );
+}
+
+/** `account` is where a state that names none belongs. */
+export function StateUpload({ accounts, account }: { accounts: Accounts; account?: string }): ReactNode {
+  const action = useAction();
+  const [attempts, setAttempts] = useState<Attempt[]>([]);
+
+  async function sendAll(files: File[]): Promise<void> {
+    setAttempts([]);
+    for (const [key, file] of files.entries()) {
+      const choices = { name: file.name, account };
+      const outcome = await send(file, choices);
+      setAttempts((before) => [...before, { key, file, choices, outcome }]);
+    }
+  }
+  async function answer({ key, file }: Attempt, choices: Choices): Promise<void> {
+    const outcome = await send(file, choices);
+    setAttempts((before) => before.map((attempt) => (attempt.key === key ? { key, file, choices, outcome } : attempt)));
+  }
+
+  return (
+    <>
+      <DropZone
+        {...action}
+        label="Drop Terraform state files here"
+        hint={
+          <>
+            From <code>terraform state pull</code>, up to {megabytes(LIMITS.fileBytes)} each. Only fleet resources are
+            kept, and no secrets.
+          </>
+        }
+        onFiles={(files) => action.run(() => sendAll(files))}
+      />
+      {attempts.map((attempt) => {
+        const { key, outcome, choices } = attempt;
+        if (outcome.status === "failed")
+          return (
+            <Callout key={key} tone="error">
+              {outcome.error}
+            </Callout>
+          );
+        if (outcome.status === "questioned")
+          return (
+            <Questions
+              key={key + choices.name}
+              attempt={attempt}
+              questions={outcome.questions}
+              accounts={accounts}
+              answer={(given) => answer(attempt, given)}
+              dismiss={() => setAttempts(attempts.filter((each) => each !== attempt))}
+            />
+          );
+        return (
+          <Callout
+            key={key}
+            tone={outcome.fleetResources > 0 ? "good" : "info"}
+            actions={
+              outcome.fleetResources > 0 && (
+                <Link
+                  className="button small"
+                  href={account ? `/accounts/${account}` : href("/findings", { state: outcome.name })}
+                >
+                  See the findings
+                </Link>
+              )
+            }
+          >
+            <p role="status">
+              {outcome.name} {outcome.status === "stored" ? "is stored as" : "is unchanged at"} version{" "}
+              {outcome.version}, with {plural(outcome.fleetResources, "fleet resource")}.
+            </p>
+          </Callout>
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+"use client";
+import { usePathname, useRouter } from "next/navigation";
+import { type ReactNode, useEffect, useRef, useTransition } from "react";
+import { type Option, Options } from "./form";
+import { href } from "./href";
+import { Link } from "./link";
+import { LoadingBar } from "./loading-bar";
+
+export interface Filter {
+  name: string;
+  label: string;
+  /** Without options it is a text box. */
+  options?: readonly Option[];
+  /** What choosing nothing means. */
+  any?: string;
+}
+
+/** The URL is the only state, so that every view can be linked to and exported. */
+export function Filters({ filters, query }: { filters: Filter[]; query: Record<string, string> }): ReactNode {
+  const [router, path] = [useRouter(), usePathname()];
+  const [isLoading, navigate] = useTransition();
+  const form = useRef<HTMLFormElement>(null);
+  const typing = useRef<ReturnType<typeof setTimeout>>(undefined);
+
+  // Follows the back button and links, but never overwrites what is being typed.
+  useEffect(() => {
+    for (const control of form.current?.querySelectorAll<HTMLInputElement>("[name]") ?? [])
+      if (control.tagName === "SELECT" || control !== document.activeElement) control.value = query[control.name] ?? "";
+  }, [query]);
+  useEffect(() => () => clearTimeout(typing.current), []);
+
+  function apply(how: "push" | "replace"): void {
+    clearTimeout(typing.current);
+    const chosen = Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>;
+    navigate(() => router[how](href(path, { sort: query.sort, ...chosen }), { scroll: false }));
+  }
+  function applySoon(): void {
+    clearTimeout(typing.current);
+    typing.current = setTimeout(() => apply("replace"), 300);
+  }
+
+  return (
+    <search>
+      <form
+        ref={form}
+        className="flex flex-wrap items-center gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          apply("push");
+        }}
+      >
+        {filters.map(({ name, label, options, any }) =>
+          options ? (
+            <select
+              key={name}
+              name={name}
+              aria-label={label}
+              defaultValue={query[name]}
+              onChange={() => apply("push")}
+              className={`input w-auto max-w-44 min-w-24 flex-[1_1_6rem] ${query[name] ? "border-accent" : "text-muted"}`}
+            >
+              <Options options={[["", any ?? label], ...options]} />
+            </select>
+          ) : (
+            <input
+              key={name}
+              name={name}
+              type="search"
+              aria-label={label}
+              placeholder={label}
+              defaultValue={query[name]}
+              onChange={applySoon}
+              autoComplete="off"
+              className={`input w-auto ${name === "q" ? "flex-[4_1_11rem]" : "max-w-44 flex-[1_1_5.5rem]"} ${query[name] ? "border-accent" : ""}`}
+            />
+          ),
+        )}
+        <button type="submit" hidden>
+          Filter
+        </button>
+        {filters.some(({ name }) => query[name]) && (
+          <Link href={path} className="link">
+            Clear
+          </Link>
+        )}
+        {isLoading && <LoadingBar />}
+      </form>
+    </search>
+  );
+}

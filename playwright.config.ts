@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { defineConfig } from "@playwright/test";
+
+// Each file starts a server of its own. scripts/browser.mjs has found the browser.
+export default defineConfig({
+  testDir: "e2e",
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: true,
+  reporter: "list",
+  use: {
+    viewport: { width: 1360, height: 860 },
+    actionTimeout: 30_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: readFileSync(".cache/chromium", "utf8"), args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"] },
+  },
+  projects: [
+    { name: "standalone", testIgnore: "emulator/**" },
+    { name: "emulator", testMatch: "emulator/*.spec.ts", timeout: 600_000 },
+  ],
+});

@@ -1,0 +1,69 @@
+// Serves made-up fleets to the real SDK, with what the emulator lacks: failed launches, fleet history and CloudTrail.
+import { setTimeout } from "node:timers/promises";
+import type { Fleet } from "@/lib/jobs/samples/fleet";
+import { type Attributes, blocksOf, dig } from "@/lib/model/values";
+import { type AwsCall, answer, callOf, refuse } from "./aws-wire";
+import { type Listening, listen } from "./http";
+
+const LISTING_OF: Record<string, string> = {
+  DescribeAutoScalingGroups: "groups",
+  DescribeLaunchConfigurations: "configurations",
+  DescribePolicies: "policies",
+  DescribeScheduledActions: "schedules",
+  DescribeLaunchTemplates: "templates",
+  DescribeLaunchTemplateVersions: "versions",
+  DescribeSpotFleetRequests: "fleets",
+  DescribeImages: "images",
+  DescribeKeyPairs: "keys",
+  DescribeSecurityGroups: "securityGroups",
+  DescribeSubnets: "subnets",
+  DescribeTargetGroups: "targetGroups",
+  DescribeScalableTargets: "scalingTargets",
+  ListInstanceProfiles: "profiles",
+  ListRoles: "roles",
+};
+
+export interface StandIn extends Listening {
+  calls: (AwsCall & { at: number })[];
+  latencyMs: number;
+  /** Answers in place of the fleets', by action. A string is an error code. */
+  answers: Record<string, (call: AwsCall) => Attributes | string | undefined>;
+}
+
+function pageOf(listing: Attributes, { input, service }: AwsCall): Attributes {
+  const [field = "", all] = Object.entries(listing)[0] ?? [];
+  const named = input["AutoScalingGroupNames.member.1"] ?? input["LaunchConfigurationNames.member.1"] ?? input["LaunchTemplateId.1"] ?? input.LaunchTemplateId;
+  const items = blocksOf(all).filter((item) => !named || Object.values(item).includes(named));
+  const start = Number(input.NextToken ?? input.Marker ?? 0);
+  const end = start + Number(input.MaxRecords ?? input.MaxResults ?? input.MaxItems ?? 1000);
+  const more = end >= items.length ? {} : service === "iam" ? { IsTruncated: true, Marker: String(end) } : { NextToken: String(end) };
+  return { [field]: items.slice(start, end), ...more };
+}
+
+/** The first fleet's account is the caller's own. Assuming a role gives a key that names the role's account. */
+export async function startStandIn(fleets: Fleet[]): Promise<StandIn> {
+  function outputOf(call: AwsCall): Attributes | string {
+    const account = /^ASIA(\d{12})$/.exec(call.accessKey)?.[1] ?? fleets[0]?.account;
+    if (call.action === "AssumeRole") return { Credentials: { AccessKeyId: `ASIA${String(call.input.RoleArn).split(":")[4]}`, SecretAccessKey: "testing", SessionToken: "testing", Expiration: new Date(Date.now() + 3_600_000).toISOString() } };
+    if (call.action === "DescribeRegions") return { Regions: fleets.filter((fleet) => fleet.account === account).map(({ region }) => ({ RegionName: region })) };
+    const isGlobal = call.service === "iam" || call.service === "sts";
+    const listings = fleets.find((fleet) => fleet.account === account && (isGlobal || fleet.region === call.region))?.listings();
+    if (call.action === "GetCallerIdentity") return listings?.identity ?? "AccessDenied";
+    const listing = dig(listings, LISTING_OF[call.action] ?? "") as Attributes | undefined;
+    return listing ? pageOf(listing, call) : {};
+  }
+  const standIn: StandIn = {
+    calls: [],
+    latencyMs: 0,
+    answers: {},
+    ...(await listen(async (request, body, response) => {
+      const call = callOf(request, body);
+      standIn.calls.push({ ...call, at: Date.now() });
+      if (standIn.latencyMs > 0) await setTimeout(standIn.latencyMs);
+      const output = standIn.answers[call.action]?.(call) ?? outputOf(call);
+      if (typeof output === "string") refuse(response, call, output);
+      else answer(response, call, output);
+    })),
+  };
+  return standIn;
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "vitest/config";
+
+const shared = { setupFiles: "tests/support/setup.ts", testTimeout: 120_000, hookTimeout: 180_000 };
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    globalSetup: "tests/support/global-setup.ts",
+    maxWorkers: 2,
+    projects: [
+      { extends: true, test: { ...shared, name: "standalone", include: ["lib/**/*.test.ts", "tests/{engine,installation}/*.test.ts"] } },
+      // What tests an installation runs again, on PostgreSQL.
+      { extends: true, test: { ...shared, name: "servers", include: ["tests/{installation,servers}/*.test.ts"], env: { TEST_DATABASE: "postgres" } } },
+    ],
+  },
+});

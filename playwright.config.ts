@@ -13,7 +13,10 @@ export default defineConfig({
     viewport: { width: 1360, height: 860 },
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: readFileSync(".cache/chromium", "utf8"), args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"] },
+    launchOptions: {
+      executablePath: readFileSync(".cache/chromium", "utf8"),
+      args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+    },
   },
   projects: [
     { name: "standalone", testIgnore: "emulator/**" },

@@ -8,9 +8,20 @@ export default defineConfig({
     globalSetup: "tests/support/global-setup.ts",
     maxWorkers: 2,
     projects: [
-      { extends: true, test: { ...shared, name: "standalone", include: ["lib/**/*.test.ts", "tests/{engine,installation}/*.test.ts"] } },
+      {
+        extends: true,
+        test: { ...shared, name: "standalone", include: ["lib/**/*.test.ts", "tests/{engine,installation}/*.test.ts"] },
+      },
       // What tests an installation runs again, on PostgreSQL.
-      { extends: true, test: { ...shared, name: "servers", include: ["tests/{installation,servers}/*.test.ts"], env: { TEST_DATABASE: "postgres" } } },
+      {
+        extends: true,
+        test: {
+          ...shared,
+          name: "servers",
+          include: ["tests/{installation,servers}/*.test.ts"],
+          env: { TEST_DATABASE: "postgres" },
+        },
+      },
     ],
   },
 });

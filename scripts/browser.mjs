@@ -6,8 +6,15 @@ import { chromium } from "@playwright/test";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const onPath = (name) => (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, name));
-const find = () => [process.env.CHROMIUM_PATH, ...NAMES.flatMap(onPath), "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", chromium.executablePath()].find((path) => path && existsSync(path));
-const run = (command, ...args) => spawnSync(command, args, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+const find = () =>
+  [
+    process.env.CHROMIUM_PATH,
+    ...NAMES.flatMap(onPath),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    chromium.executablePath(),
+  ].find((path) => path && existsSync(path));
+const run = (command, ...args) =>
+  spawnSync(command, args, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
 
 if (!find() && process.getuid?.() === 0 && onPath("apt-get").some(existsSync)) {
   console.log("No Chromium was found. Installing the system's package.");

@@ -29,10 +29,7 @@ export function Chain({
   const [Icon, colour, box] = LOOKS[status];
   return (
     <div className="md:flex md:items-start">
-      <div
-        data-status={status}
-        className={`flex gap-2 rounded-md border px-2 py-1 md:w-44 md:shrink-0 2xl:w-52 ${box}`}
-      >
+      <div data-status={status} className={`flex gap-2 rounded-md border px-2 py-1 md:w-52 md:shrink-0 ${box}`}>
         <Icon role="img" aria-label={status} className={`mt-1.5 size-4 shrink-0 ${colour}`} />
         <div className="min-w-0 text-xs">
           <div className="text-muted">{capitalised(noun)}</div>
@@ -52,7 +49,6 @@ export function Chain({
         <ul className="relative ml-4 md:-mt-1.5 md:before:absolute md:before:top-[25px] md:before:-left-4 md:before:w-4 md:before:border-t md:before:border-edge">
           {links.map((next, at) => (
             <li
-              // biome-ignore lint/suspicious/noArrayIndexKey: two specifications can name the same thing
               key={at}
               className={`${ELBOW} ${next.status === "broken" ? "before:border-dashed before:border-broken" : "before:border-edge"}`}
             >

@@ -151,7 +151,7 @@ export function ReviewQueue({ groups, mayReview }: { groups: ReviewGroup[]; mayR
                       onChange={() => toggle(item.id)}
                     />
                   )}
-                  {item.news}
+                  {isOpen(item) && item.news}
                 </div>
                 <FindingLine finding={item} />
               </li>

@@ -21,8 +21,12 @@ export function Code({ label, children }: { label: string; children: string }): 
           {isCopied ? "Copied" : "Copy"}
         </button>
       </figcaption>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <pre ref={block} tabIndex={0} className="mono max-h-80 overflow-y-auto p-3 whitespace-pre-wrap">
+      <pre
+        ref={block}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        tabIndex={0}
+        className={`max-h-80 overflow-auto p-3 font-mono text-xs/5 ${children.includes("\n") ? "" : "whitespace-pre-wrap"}`}
+      >
         {children}
       </pre>
     </figure>

@@ -57,7 +57,7 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
               aria-label={label}
               defaultValue={query[name]}
               onChange={() => apply("push")}
-              className={`input w-auto max-w-44 min-w-24 flex-[1_1_6rem] ${query[name] ? "border-accent" : "text-muted"}`}
+              className={`input w-auto max-w-44 flex-[1_1_6.2rem] ${query[name] ? "border-accent" : "text-muted"}`}
             >
               <Options options={[["", any ?? label], ...options]} />
             </select>
@@ -71,7 +71,7 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
               defaultValue={query[name]}
               onChange={applySoon}
               autoComplete="off"
-              className={`input w-auto ${name === "q" ? "flex-[4_1_11rem]" : "max-w-44 flex-[1_1_5.5rem]"} ${query[name] ? "border-accent" : ""}`}
+              className={`input w-auto ${name === "q" ? "flex-[6_1_8rem]" : "max-w-44 flex-[1_1_4.6rem]"} ${query[name] ? "border-accent" : ""}`}
             />
           ),
         )}

@@ -111,7 +111,7 @@ export function Facts({ facts }: { facts: [label: string, value: ReactNode][] })
 }
 
 export const WithAside = ({ children, aside }: { children: ReactNode; aside: ReactNode }): ReactNode => (
-  <div className="grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_22rem]">
+  <div className="grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_24rem]">
     <div className="flex flex-col gap-5">{children}</div>
     <div className="flex flex-col gap-5">{aside}</div>
   </div>

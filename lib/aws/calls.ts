@@ -1,13 +1,22 @@
 import type { ListingKind } from "@/lib/model/inventory";
 import type { ClientConfig } from "./access";
+import { genuineAnswers } from "./genuine-answers";
 
-function lazily<Sdk, Client>(
+interface HasMiddleware {
+  middlewareStack: { add(middleware: never, options: { step: "deserialize"; priority: "low" }): void };
+}
+
+function lazily<Sdk, Client extends HasMiddleware>(
   load: () => Promise<Sdk>,
   connect: (sdk: Sdk) => Client,
 ): <T>(use: (client: Client, sdk: Sdk) => Promise<T>) => Promise<T> {
   let opened: Promise<[Client, Sdk]> | undefined;
   return async (use) => {
-    opened ??= load().then((sdk) => [connect(sdk), sdk]);
+    opened ??= load().then((sdk) => {
+      const client = connect(sdk);
+      client.middlewareStack.add(genuineAnswers as never, { step: "deserialize", priority: "low" });
+      return [client, sdk];
+    });
     return use(...(await opened));
   };
 }

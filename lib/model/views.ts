@@ -28,6 +28,9 @@ export interface ChainLink {
   links: ChainLink[];
 }
 
+export const linksBelow = (chain: ChainLink | undefined): ChainLink[] =>
+  chain?.links.flatMap((link) => [link, ...linksBelow(link)]) ?? [];
+
 /** One resource as the dashboard shows it. */
 export interface ResourceView {
   key: string;

@@ -48,6 +48,9 @@ export async function readWorkspaces(
       state: stateIn(file),
       unsettled: file.locked ? { reason: LOCKED, applying: true } : undefined,
     });
+  const notes = all
+    .filter(({ state }) => state.resourceCount === 0)
+    .map(({ state }) => `${basename(state.name)} holds no resources. Is it the state of the right workspace?`);
   if (planFile) {
     const [first] = all;
     const { plan, priorState } = readPlan(planFile.name, planFile.bytes, SCHEMAS, first?.state);
@@ -69,7 +72,6 @@ export async function readWorkspaces(
       });
   }
 
-  const notes: string[] = [];
   const current = all.filter((workspace, at) => {
     const serial = workspace.state.serial ?? 0;
     const newer = all.find(

@@ -2,7 +2,7 @@ import type { PeriodReport } from "@/lib/model/report";
 import { duration, plural, utcMinute } from "@/lib/model/words";
 import { GREY, MARGIN, Pages, RULE } from "./pdf-pages";
 import type { Chunks, Fact } from "./summary";
-import { sheetOf, workbook } from "./xlsx";
+import { workbook } from "./workbook";
 
 interface Table {
   title: string;
@@ -120,19 +120,17 @@ export async function* writePeriodPdf(report: PeriodReport): Chunks {
 
 export const writePeriodXlsx = (report: PeriodReport): Chunks =>
   workbook([
-    sheetOf("Summary", ["Drift control report", ""], factsOf(report), [22, 100]),
-    ...tablesOf(report).map(({ title, headers, rows, shares }) =>
-      sheetOf(
-        title,
-        headers,
-        rows,
-        shares.map((share) => share * 1.5),
-      ),
-    ),
-    sheetOf(
-      "Days",
-      ["Day", "Open findings"],
-      report.days.map(({ day, open }) => [day, open]),
-      [14, 16],
-    ),
+    { name: "Summary", headers: ["Drift control report", ""], rows: factsOf(report), widths: [22, 100] },
+    ...tablesOf(report).map(({ title, headers, rows, shares }) => ({
+      name: title,
+      headers,
+      rows,
+      widths: shares.map((share) => share * 1),
+    })),
+    {
+      name: "Days",
+      headers: ["Day", "Open findings"],
+      rows: report.days.map(({ day, open }) => [day, open]),
+      widths: [14, 16],
+    },
   ]);

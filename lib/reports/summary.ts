@@ -8,11 +8,11 @@ export type Chunks = AsyncIterable<string | Uint8Array>;
 
 export const VERDICT_COLOURS: Record<Verdict, string> = {
   broken: "#b91c1c",
-  missing: "#c2410c",
-  drift: "#a16207",
-  unmanaged: "#6d28d9",
-  pending: "#1d4ed8",
-  phantom: "#0f766e",
+  missing: "#a3217b",
+  drift: "#8f5000",
+  unmanaged: "#0a6670",
+  pending: "#2450c8",
+  phantom: "#6a3cc4",
   unknown: "#52525b",
   notice: "#52525b",
 };
@@ -111,11 +111,11 @@ export const detailsOf = (finding: ReportedFinding): Fact[] =>
       ["Plan", finding.values.plan],
       ["Evidence", finding.evidence.join(" ")],
       ["Affects", finding.affects.join(", ")],
-      ["Fix", finding.fix],
       ["Since", finding.firstSeen && utcMinute(finding.firstSeen)],
       ["Review", finding.review],
       ["Ignored", finding.ignored],
       ["Closed", finding.closed],
+      ["Fix", finding.fix],
     ] satisfies [string, string | undefined][]
   ).flatMap(([label, value]): Fact[] => (value ? [[label, value]] : []));
 

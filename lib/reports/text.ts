@@ -13,9 +13,9 @@ const STYLES: Record<Verdict, Style> = {
   broken: "red",
   missing: "red",
   drift: "yellow",
-  unmanaged: "magenta",
+  unmanaged: "cyan",
   pending: "blue",
-  phantom: "cyan",
+  phantom: "magenta",
   unknown: "gray",
   notice: "gray",
 };

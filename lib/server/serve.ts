@@ -31,7 +31,7 @@ async function listen(server: Server, { FLEETDIFF_HOST: host, FLEETDIFF_PORT: po
 
 async function startPages(hostname: string, port: number): Promise<RequestListener> {
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
-  const app = (await import("next")).default({ dev: false, dir: PACKAGE_ROOT, hostname, port });
+  const app = (await import("next")).default({ dev: false, quiet: true, dir: PACKAGE_ROOT, hostname, port });
   await app.prepare();
   return app.getRequestHandler();
 }

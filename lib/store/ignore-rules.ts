@@ -123,14 +123,12 @@ export async function previewIgnoreRule({ db }: Store, rule: IgnoreRule): Promis
   const hidden = rows.map(({ data }) => parsed<Finding>(data)).filter((finding) => hides(rule, finding));
   return {
     total: hidden.length,
-    findings: hidden
-      .slice(0, 8)
-      .map(({ account, resource, attributeKey, verdict, fingerprint }) => ({
-        account,
-        resource,
-        attributeKey,
-        verdict,
-        fingerprint,
-      })),
+    findings: hidden.slice(0, 8).map(({ account, resource, attributeKey, verdict, fingerprint }) => ({
+      account,
+      resource,
+      attributeKey,
+      verdict,
+      fingerprint,
+    })),
   };
 }

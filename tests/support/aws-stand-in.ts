@@ -32,11 +32,20 @@ export interface StandIn extends Listening {
 
 function pageOf(listing: Attributes, { input, service }: AwsCall): Attributes {
   const [field = "", all] = Object.entries(listing)[0] ?? [];
-  const named = input["AutoScalingGroupNames.member.1"] ?? input["LaunchConfigurationNames.member.1"] ?? input["LaunchTemplateId.1"] ?? input.LaunchTemplateId;
+  const named =
+    input["AutoScalingGroupNames.member.1"] ??
+    input["LaunchConfigurationNames.member.1"] ??
+    input["LaunchTemplateId.1"] ??
+    input.LaunchTemplateId;
   const items = blocksOf(all).filter((item) => !named || Object.values(item).includes(named));
   const start = Number(input.NextToken ?? input.Marker ?? 0);
   const end = start + Number(input.MaxRecords ?? input.MaxResults ?? input.MaxItems ?? 1000);
-  const more = end >= items.length ? {} : service === "iam" ? { IsTruncated: true, Marker: String(end) } : { NextToken: String(end) };
+  const more =
+    end >= items.length
+      ? {}
+      : service === "iam"
+        ? { IsTruncated: true, Marker: String(end) }
+        : { NextToken: String(end) };
   return { [field]: items.slice(start, end), ...more };
 }
 
@@ -44,10 +53,23 @@ function pageOf(listing: Attributes, { input, service }: AwsCall): Attributes {
 export async function startStandIn(fleets: Fleet[]): Promise<StandIn> {
   function outputOf(call: AwsCall): Attributes | string {
     const account = /^ASIA(\d{12})$/.exec(call.accessKey)?.[1] ?? fleets[0]?.account;
-    if (call.action === "AssumeRole") return { Credentials: { AccessKeyId: `ASIA${String(call.input.RoleArn).split(":")[4]}`, SecretAccessKey: "testing", SessionToken: "testing", Expiration: new Date(Date.now() + 3_600_000).toISOString() } };
-    if (call.action === "DescribeRegions") return { Regions: fleets.filter((fleet) => fleet.account === account).map(({ region }) => ({ RegionName: region })) };
+    if (call.action === "AssumeRole")
+      return {
+        Credentials: {
+          AccessKeyId: `ASIA${String(call.input.RoleArn).split(":")[4]}`,
+          SecretAccessKey: "testing",
+          SessionToken: "testing",
+          Expiration: new Date(Date.now() + 3_600_000).toISOString(),
+        },
+      };
+    if (call.action === "DescribeRegions")
+      return {
+        Regions: fleets.filter((fleet) => fleet.account === account).map(({ region }) => ({ RegionName: region })),
+      };
     const isGlobal = call.service === "iam" || call.service === "sts";
-    const listings = fleets.find((fleet) => fleet.account === account && (isGlobal || fleet.region === call.region))?.listings();
+    const listings = fleets
+      .find((fleet) => fleet.account === account && (isGlobal || fleet.region === call.region))
+      ?.listings();
     if (call.action === "GetCallerIdentity") return listings?.identity ?? "AccessDenied";
     const listing = dig(listings, LISTING_OF[call.action] ?? "") as Attributes | undefined;
     return listing ? pageOf(listing, call) : {};

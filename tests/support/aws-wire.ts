@@ -12,7 +12,8 @@ export interface AwsCall {
 }
 
 export function callOf({ headers, method = "" }: IncomingMessage, body: Buffer): AwsCall {
-  const [, accessKey = "", region = "", service = ""] = /Credential=([^/]*)\/[^/]*\/([^/]*)\/([^/]*)/.exec(headers.authorization ?? "") ?? [];
+  const [, accessKey = "", region = "", service = ""] =
+    /Credential=([^/]*)\/[^/]*\/([^/]*)\/([^/]*)/.exec(headers.authorization ?? "") ?? [];
   const target = headers["x-amz-target"]?.toString().split(".").at(-1);
   const input = target ? JSON.parse(body.toString() || "{}") : Object.fromEntries(new URLSearchParams(body.toString()));
   return { service, region, accessKey, input, action: target ?? input.Action ?? method, isJson: target !== undefined };
@@ -41,20 +42,33 @@ const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceA
 function xmlOf(value: Json | undefined, isEc2: boolean, parent = ""): string {
   if (parent === "AssumeRolePolicyDocument") return encodeURIComponent(JSON.stringify(value));
   const element = (name: string, content: string): string => `<${name}>${content}</${name}>`;
-  if (Array.isArray(value)) return value.map((each) => element(isEc2 ? "item" : "member", xmlOf(each, isEc2, parent))).join("");
+  if (Array.isArray(value))
+    return value.map((each) => element(isEc2 ? "item" : "member", xmlOf(each, isEc2, parent))).join("");
   if (!isRecord(value)) return escaped(String(value));
-  const nameOf = (field: string): string => (isEc2 ? (EC2_NAMES[`${parent}.${field}`] ?? EC2_NAMES[field] ?? field.charAt(0).toLowerCase() + field.slice(1)) : field);
-  return Object.entries(value).map(([field, each]) => (each === undefined ? "" : element(nameOf(field), xmlOf(each, isEc2, field)))).join("");
+  const nameOf = (field: string): string =>
+    isEc2
+      ? (EC2_NAMES[`${parent}.${field}`] ?? EC2_NAMES[field] ?? field.charAt(0).toLowerCase() + field.slice(1))
+      : field;
+  return Object.entries(value)
+    .map(([field, each]) => (each === undefined ? "" : element(nameOf(field), xmlOf(each, isEc2, field))))
+    .join("");
 }
 
 export function answer(response: ServerResponse, { service, action, isJson }: AwsCall, output: Attributes): void {
-  if (isJson) return void response.writeHead(200, { "content-type": "application/x-amz-json-1.1" }).end(JSON.stringify(output));
-  const content = service === "ec2" ? xmlOf(output, true) : `<${action}Result>${xmlOf(output, false)}</${action}Result>`;
+  if (isJson)
+    return void response.writeHead(200, { "content-type": "application/x-amz-json-1.1" }).end(JSON.stringify(output));
+  const content =
+    service === "ec2" ? xmlOf(output, true) : `<${action}Result>${xmlOf(output, false)}</${action}Result>`;
   response.writeHead(200, { "content-type": "text/xml" }).end(`<${action}Response>${content}</${action}Response>`);
 }
 
 export function refuse(response: ServerResponse, { service, isJson }: AwsCall, code: string, status = 400): void {
   const error = `<Error><Code>${code}</Code><Message>${code}</Message></Error>`;
-  const xml = service === "s3" ? error : service === "ec2" ? `<Response><Errors>${error}</Errors></Response>` : `<ErrorResponse>${error}</ErrorResponse>`;
+  const xml =
+    service === "s3"
+      ? error
+      : service === "ec2"
+        ? `<Response><Errors>${error}</Errors></Response>`
+        : `<ErrorResponse>${error}</ErrorResponse>`;
   response.writeHead(status).end(isJson ? JSON.stringify({ __type: code, message: code }) : xml);
 }

@@ -12,10 +12,15 @@ export const OFFLINE: Record<string, string> = {
 };
 
 /** A developer's own credentials, database and settings reach no test. */
-export const isOwnSetting = (name: string): boolean => /^(AWS_|FLEETDIFF_|DATABASE_URL$|PORT$|NODE_ENV$|FORCE_COLOR$)/.test(name);
+export const isOwnSetting = (name: string): boolean =>
+  /^(AWS_|FLEETDIFF_|DATABASE_URL$|PORT$|NODE_ENV$|FORCE_COLOR$)/.test(name);
 
 export const offlineEnv = (more: Record<string, string | undefined> = {}): NodeJS.ProcessEnv =>
-  ({ ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOwnSetting(name))), ...OFFLINE, ...more }) as NodeJS.ProcessEnv;
+  ({
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOwnSetting(name))),
+    ...OFFLINE,
+    ...more,
+  }) as NodeJS.ProcessEnv;
 
 export function required(name: string): string {
   const value = process.env[name];

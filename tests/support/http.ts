@@ -9,13 +9,18 @@ export interface Listening {
   close(): void;
 }
 
-export async function listen(answer: (request: IncomingMessage, body: Buffer, response: ServerResponse) => unknown): Promise<Listening> {
+export async function listen(
+  answer: (request: IncomingMessage, body: Buffer, response: ServerResponse) => unknown,
+): Promise<Listening> {
   const server = createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
     if (body) await answer(request, body, response);
   });
   await once(server.listen(0, "127.0.0.1", 2048), "listening");
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  };
 }
 
 export async function freePort(): Promise<number> {
@@ -24,7 +29,11 @@ export async function freePort(): Promise<number> {
   return Number(new URL(url).port);
 }
 
-export async function until<T>(what: string, probe: () => Promise<T> | T, patienceMs = 90_000): Promise<NonNullable<Exclude<T, false>>> {
+export async function until<T>(
+  what: string,
+  probe: () => Promise<T> | T,
+  patienceMs = 90_000,
+): Promise<NonNullable<Exclude<T, false>>> {
   for (const end = Date.now() + patienceMs; Date.now() < end; await setTimeout(100)) {
     const found = await probe();
     if (found) return found as NonNullable<Exclude<T, false>>;

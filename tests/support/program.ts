@@ -26,7 +26,10 @@ process.once("exit", () => {
 export function launch(args: string[], env: Env = {}, command = [process.execPath, BIN]): Launched {
   const child = spawn(command[0] ?? "", [...command.slice(1), ...args], { env: offlineEnv(env) });
   const output = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"] as const) child[name].setEncoding("utf8").on("data", (text) => { output[name] += text; });
+  for (const name of ["stdout", "stderr"] as const)
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
   running.add(child);
   const exited = once(child, "close").then(([status]) => {
     running.delete(child);
@@ -39,20 +42,32 @@ export function launch(args: string[], env: Env = {}, command = [process.execPat
   return { child, exited, stop, stdout: () => output.stdout, stderr: () => output.stderr };
 }
 
-export async function fleetdiff(args: string[], env: Env = {}, input?: string | Uint8Array): Promise<{ status: number | null; stdout: string; stderr: string }> {
+export async function fleetdiff(
+  args: string[],
+  env: Env = {},
+  input?: string | Uint8Array,
+): Promise<{ status: number | null; stdout: string; stderr: string }> {
   const { child, exited, stdout, stderr } = launch(args, env);
   child.stdin?.on("error", () => {}).end(input);
   return { status: await exited, stdout: stdout(), stderr: stderr() };
 }
 
 export class Client {
-  constructor(readonly url: string, readonly headers: Record<string, string> = {}) {}
+  constructor(
+    readonly url: string,
+    readonly headers: Record<string, string> = {},
+  ) {}
 
   /** `route` is such as "GET /accounts". A path that starts with // is not under /api/v1. */
   send(route: string, body?: unknown, headers: Record<string, string> = {}): Promise<Response> {
     const [method, path = ""] = route.split(" ");
     const isRaw = body === undefined || body instanceof Uint8Array || body instanceof FormData;
-    return fetch(this.url + (path.startsWith("//") ? path.slice(1) : `/api/v1${path}`), { method, redirect: "manual", body: isRaw ? (body as BodyInit) : JSON.stringify(body), headers: { ...this.headers, ...headers } });
+    return fetch(this.url + (path.startsWith("//") ? path.slice(1) : `/api/v1${path}`), {
+      method,
+      redirect: "manual",
+      body: isRaw ? (body as BodyInit) : JSON.stringify(body),
+      headers: { ...this.headers, ...headers },
+    });
   }
 
   async call<T = ReturnType<typeof JSON.parse>>(route: string, body?: unknown): Promise<T> {
@@ -76,11 +91,18 @@ export class Client {
 async function withSession(url: string, route: string, body: object): Promise<Client> {
   const response = await new Client(url).send(route, body);
   if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
-  return new Client(url, { cookie: response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]).join("; ") });
+  return new Client(url, {
+    cookie: response.headers
+      .getSetCookie()
+      .map((cookie) => cookie.split(";")[0])
+      .join("; "),
+  });
 }
 
-export const signIn = (url: string, person = ADMIN): Promise<Client> => withSession(url, "POST //api/auth/sign-in", person);
-export const join = (url: string, link: string, person = ADMIN): Promise<Client> => withSession(url, "POST //api/auth/join", { ...person, secret: new URL(link).searchParams.get("secret") });
+export const signIn = (url: string, person = ADMIN): Promise<Client> =>
+  withSession(url, "POST //api/auth/sign-in", person);
+export const join = (url: string, link: string, person = ADMIN): Promise<Client> =>
+  withSession(url, "POST //api/auth/join", { ...person, secret: new URL(link).searchParams.get("secret") });
 
 export interface Server extends Launched {
   url: string;

@@ -19,7 +19,11 @@ export async function startProxy(target: string, latencyMs = 0): Promise<AwsProx
       if (proxy.fault?.(call, response)) return;
       await setTimeout(latencyMs);
       const { method, headers, url: path } = request;
-      forward(target, { method, headers, path }, (answer) => answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers))).on("error", () => response.destroy()).end(body);
+      forward(target, { method, headers, path }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers)),
+      )
+        .on("error", () => response.destroy())
+        .end(body);
     })),
   };
   return proxy;

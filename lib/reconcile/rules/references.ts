@@ -142,7 +142,7 @@ export function liveReferences(examined: Examined): Draft[] {
         {
           values: { state: stated, aws: first.rejected.value },
           evidence:
-            versions.length > 0 ? [`It stands in version ${listed(versions.map(String))} of ${subject.name}.`] : [],
+            versions.length > 0 ? [`It is named in version ${listed(versions.map(String))} of ${subject.name}.`] : [],
           affects: users.filter((user) => user !== subject).map((user) => user.name),
           severity: users.length === 0 ? "low" : undefined,
         },

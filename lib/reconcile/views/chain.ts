@@ -89,6 +89,3 @@ export function chainOf(examined: Examined): ChainLink | undefined {
     : linksFrom(examined, subject.type, aws);
   return links.length === 0 ? undefined : { noun: nounOf(subject), name: subject.name, status: "ok", links };
 }
-
-export const linksBelow = (chain: ChainLink | undefined): ChainLink[] =>
-  chain?.links.flatMap((link) => [link, ...linksBelow(link)]) ?? [];

@@ -1,19 +1,26 @@
 import { append, groupBy, unique } from "@/lib/model/collections";
 import type { Finding } from "@/lib/model/finding";
 import { textOf } from "@/lib/model/values";
-import type { ResourceView } from "@/lib/model/views";
+import { type ChainLink, linksBelow, type ResourceView } from "@/lib/model/views";
 import { type Context, examine } from "../context";
 import { masked, tagsOf } from "../draft";
 import { ownerOf } from "../owners";
 import { type Subject, secretTextsOf } from "../subject";
-import { chainOf, linksBelow } from "./chain";
+import { chainOf } from "./chain";
 import { disksOf } from "./disks";
 import { rowsOf } from "./rows";
 
-/** `findings` are worst first. */
-function statusOf(subject: Subject, findings: Finding[], owner: string | undefined): ResourceView["status"] {
-  const worst = findings.find(({ verdict }) => verdict !== "notice");
-  return worst?.verdict ?? (subject.workspace ? "in-sync" : owner ? "other-owner" : "unclaimed");
+/** `findings` are worst first. A fault further down the chain is another's finding, but must not leave this green. */
+function statusOf(
+  subject: Subject,
+  findings: Finding[],
+  links: ChainLink[],
+  owner: string | undefined,
+): ResourceView["status"] {
+  const worst = findings.find(({ verdict }) => verdict !== "notice")?.verdict;
+  if (!worst && !subject.workspace) return owner ? "other-owner" : "unclaimed";
+  if (links.some(({ status }) => status === "broken")) return "broken";
+  return worst ?? (links.some(({ status }) => status === "unknown") ? "unknown" : "in-sync");
 }
 
 function viewOf(context: Context, subject: Subject, findings: Finding[]): ResourceView {
@@ -38,7 +45,7 @@ function viewOf(context: Context, subject: Subject, findings: Finding[]): Resour
     arn: live?.arn ?? textOf(stored?.attributes.arn),
     address: workspace && subject.address,
     state: workspace?.state.name,
-    status: statusOf(subject, findings, owner),
+    status: statusOf(subject, findings, linksBelow(chain), owner),
     planned: change !== undefined && change.action !== "no-op",
     usedBy: [],
     ...masked(said, secretTextsOf(subject, context.keyer)),

@@ -11,9 +11,11 @@ import { DiagnoseButton } from "@/components/resources/diagnose-button";
 import { History } from "@/components/resources/history";
 import { Badge } from "@/components/ui/badge";
 import { resourceHref } from "@/components/ui/href";
-import { Facts, PageHeader, Section } from "@/components/ui/layout";
+import { Callout, Facts, PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Ago } from "@/components/ui/time";
+import { unique } from "@/lib/model/collections";
+import { linksBelow } from "@/lib/model/views";
 
 export const metadata = { title: "Resource" };
 
@@ -23,6 +25,8 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
   const resource = await found(read.getResource(id, (await queryOf(props)).key ?? ""));
   const { name, type, region, address, awsId, status, chain, disks, usedBy, tags, episodes } = resource;
   const open = episodes.filter(({ closedAt }) => !closedAt);
+  const below = open.some(({ verdict }) => verdict === "broken") ? [] : linksBelow(chain);
+  const faults = unique(below.map((link) => (link.status === "broken" ? link.note : undefined)));
   const inConsole = status !== "missing" && consoleUrl(resource);
   const mayDiagnose = type === "aws_autoscaling_group" && resource.isLive && viewer.permissions.includes("scan");
   return (
@@ -54,6 +58,11 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
           <span className="mono">{address}</span>
         </span>
       </PageHeader>
+      {faults.map((fault) => (
+        <Callout key={fault} tone="error">
+          Further down its launch chain: {fault}
+        </Callout>
+      ))}
       {open.length > 0 && (
         <div className="card">
           <FindingList findings={open} />

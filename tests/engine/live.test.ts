@@ -1,0 +1,358 @@
+// The real SDK, through a faulty proxy, against a stand-in that speaks AWS's wire format.
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { whoChanged } from "@/lib/aws/cloudtrail";
+import { collect } from "@/lib/aws/collect";
+import { readOnlyPolicy } from "@/lib/aws/policy";
+import { enabledRegionsOf, testAccess } from "@/lib/aws/probe";
+import { bytesOf, Fleet } from "@/lib/jobs/samples/fleet";
+import { itemsOf } from "@/lib/model/inventory";
+import { check, readLive } from "@/lib/pipeline/check";
+import { stateIn } from "@/lib/pipeline/workspaces";
+import { startStandIn } from "../support/aws-stand-in";
+import { answer, refuse } from "../support/aws-wire";
+import { alarms, brief } from "../support/cases";
+import { ACCOUNT, aFleet, REGION } from "../support/fleets";
+import { startProxy } from "../support/proxy";
+
+let made: ReturnType<typeof aFleet>;
+let fleets: Fleet[];
+let aws: Awaited<ReturnType<typeof startStandIn>>;
+let proxy: Awaited<ReturnType<typeof startProxy>>;
+
+beforeEach(async () => {
+  made = aFleet();
+  fleets = [made.fleet];
+  aws = await startStandIn(fleets);
+  proxy = await startProxy(aws.url);
+  vi.stubEnv("AWS_ENDPOINT_URL", proxy.url).stubEnv("AWS_MAX_ATTEMPTS", "2");
+});
+afterEach(() => {
+  vi.unstubAllEnvs();
+  aws.close();
+  proxy.close();
+});
+
+async function checkLive({ group = undefined, access = {} } = {}) {
+  const workspaces = group
+    ? []
+    : fleets.map((fleet) => ({
+        id: fleet.region,
+        state: stateIn({ name: fleet.region, bytes: bytesOf(fleet.state()) }),
+      }));
+  const inventory = await readLive({ access, regions: group ? [REGION] : [], workspaces, group });
+  return check({ inventory, workspaces, scope: group ? "state" : "account", group }, [], [], new Date());
+}
+const spoil = (matches, act) => {
+  proxy.fault = (call, response) => matches(call) && (act(response, call) ?? true);
+};
+const calls = (action) => proxy.calls.filter((call) => call.action === action);
+const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
+
+describe("a scan", () => {
+  it("finds nothing in an account that is in sync", async () =>
+    expect(await checkLive()).toMatchObject({ head: { status: "in-sync", checked: 8 }, findings: [] }));
+
+  it("makes one call a page, never one a resource", async () => {
+    for (let at = 0; at < 240; at++) made.fleet.service(`more-${at}`);
+    expect((await checkLive()).findings).toEqual([]);
+    expect([
+      calls("DescribeAutoScalingGroups").length,
+      calls("DescribeLaunchTemplates").length,
+      calls("DescribeImages").length,
+    ]).toEqual([3, 2, 1]);
+  });
+
+  it("reads on past empty pages that carry a token", async () => {
+    spoil(
+      ({ action, input }) => action === "DescribeAutoScalingGroups" && !input.NextToken,
+      (response, call) => answer(response, call, { AutoScalingGroups: [], NextToken: "0" }),
+    );
+    expect((await checkLive()).findings).toEqual([]);
+  });
+
+  it("fetches a pinned version once, and then remembers it", async () => {
+    Object.assign(made.web.group.aws, { MinSize: 0, DesiredCapacity: 0 });
+    const latest = { ...made.web.launcher.aws, VersionNumber: 2 };
+    aws.answers.DescribeLaunchTemplates = () => ({
+      LaunchTemplates: [
+        {
+          LaunchTemplateId: latest.LaunchTemplateId,
+          LaunchTemplateName: "web",
+          DefaultVersionNumber: 2,
+          LatestVersionNumber: 2,
+        },
+      ],
+    });
+    aws.answers.DescribeLaunchTemplateVersions = ({ input }) =>
+      input.LaunchTemplateId ? undefined : { LaunchTemplateVersions: [latest] };
+    const first = itemsOf((await collect({ access: {}, regions: [REGION] })).listings, "templateVersions");
+    const second = itemsOf(
+      (await collect({ access: {}, regions: [REGION], remembered: () => first })).listings,
+      "templateVersions",
+    );
+    expect(second).toEqual(first);
+    expect(calls("DescribeLaunchTemplateVersions").filter(({ input }) => input.LaunchTemplateId)).toHaveLength(1);
+  });
+
+  it("assumes a role once, with its external id, in another partition too", async () => {
+    fleets.splice(0, 1, new Fleet("999999999999", "us-gov-west-1"), aFleet("444455556666", "us-gov-west-1").fleet);
+    const inventory = await collect({
+      access: { roleArn: "arn:aws-us-gov:iam::444455556666:role/reader", externalId: "agreed" },
+      regions: ["us-gov-west-1"],
+    });
+    expect([inventory.account, itemsOf(inventory.listings, "groups").length]).toEqual(["444455556666", 2]);
+    expect(calls("AssumeRole")).toMatchObject([{ region: "us-gov-west-1", input: { ExternalId: "agreed" } }]);
+  });
+
+  it("reads nothing when another account answers", () =>
+    expect(collect({ access: {}, regions: [REGION], expectedAccount: "999999999999" })).rejects.toThrow(
+      `answer for account ${ACCOUNT}`,
+    ));
+});
+
+describe("a fault spoils only its own part", () => {
+  it.each([
+    ["throttling", (response, call) => refuse(response, call, "Throttling"), /throttled/],
+    [
+      "a refused call",
+      (response, call) => refuse(response, call, "AccessDenied", 403),
+      /iam:ListInstanceProfiles was refused/,
+    ],
+    ["expired credentials", (response, call) => refuse(response, call, "ExpiredToken", 403), /expired/],
+    ["a hung connection", () => {}, /did not answer in time/],
+    [
+      "a connection that hangs half-way",
+      (response) => void response.writeHead(200).write("<ListInstanceProfilesResponse>"),
+      /iam:ListInstanceProfiles failed/,
+    ],
+    ["a dropped connection", (response) => void response.destroy(), /iam:ListInstanceProfiles failed/],
+    [
+      "a proxy's own page",
+      (response) => void response.writeHead(200).end("<html><body>Please sign in</body></html>"),
+      /iam:ListInstanceProfiles/,
+    ],
+    ["an empty answer", (response) => void response.writeHead(200).end(), /iam:ListInstanceProfiles/],
+  ])("%s", async (_name, act, reason) => {
+    vi.stubEnv("FLEETDIFF_AWS_TIMEOUT_MS", "2500");
+    made.web.group.aws.MaxSize = 9;
+    spoil(({ action }) => action === "ListInstanceProfiles", act);
+    const { head, findings } = await checkLive();
+    expect(brief(alarms(findings))).toEqual(["attribute-drift module.web.aws_autoscaling_group.this max_size"]);
+    expect(head.notRead.map((gap) => gap.reason).join()).toMatch(reason);
+    expect(head.counts.unknown).toBeGreaterThan(0);
+  });
+
+  it("a disabled region", async () => {
+    const other = new Fleet(ACCOUNT, "af-south-1");
+    other.spotFleet("far", made.web.profile.state.arn);
+    other.service("far");
+    fleets.push(other);
+    aws.answers.ListInstanceProfiles = () => ({
+      InstanceProfiles: fleets.flatMap((fleet) => fleet.listings().profiles.InstanceProfiles),
+    });
+    spoil(
+      ({ region }) => region === "af-south-1",
+      (response, call) => refuse(response, call, call.service === "ec2" ? "AuthFailure" : "InvalidClientTokenId", 401),
+    );
+    const { head, findings } = await checkLive();
+    expect(head.status).toBe("incomplete");
+    expect([...new Set(findings.map(({ region }) => region))]).toEqual(["af-south-1"]);
+    expect(head.notRead[0].reason).toMatch(/region is not enabled/);
+  });
+
+  it("throttling that passes spoils nothing", async () => {
+    spoil(
+      ({ action }) => action === "DescribeSubnets" && calls(action).length === 1,
+      (response, call) => refuse(response, call, "RequestLimitExceeded", 503),
+    );
+    expect((await checkLive()).head.status).toBe("in-sync");
+  });
+});
+
+describe("why a group does not scale", () => {
+  const activity = (at, more) => ({
+    ActivityId: `a${at}`,
+    AutoScalingGroupName: "web",
+    StartTime: minutesAgo(at),
+    Description: "Launching a new EC2 instance",
+    StatusCode: "Failed",
+    ...more,
+  });
+  const withActivities = (...Activities) => {
+    aws.answers.DescribeScalingActivities = () => ({ Activities });
+  };
+
+  it.each([
+    ["You have requested more vCPU capacity than your current vCPU limit of 32 allows", /quota/],
+    [
+      "Could not launch Spot Instances. InsufficientInstanceCapacity - There is no Spot capacity available that matches your request.",
+      /spot capacity/,
+    ],
+    [
+      "Instance became unhealthy while waiting for instance to be in InService state. Termination Reason: Client.InvalidKMSKey.InvalidState",
+      /KMS/,
+    ],
+  ])("quotes AWS and names the cause: %s", async (StatusMessage, cause) => {
+    withActivities(activity(2, { StatusMessage }));
+    for (const { findings } of [await checkLive({ group: "web" }), await checkLive()]) {
+      expect(alarms(findings)).toMatchObject([{ rule: "launches-failing", summary: expect.stringMatching(cause) }]);
+      expect(findings[0].evidence[0]).toContain(StatusMessage);
+    }
+  });
+
+  it("forgets a failure that a launch has followed", async () => {
+    withActivities(activity(9, { StatusMessage: "vCPU limit" }), activity(2, { StatusCode: "Successful" }));
+    expect((await checkLive()).findings).toEqual([]);
+  });
+
+  it("leaves failing launches to the broken reference that explains them", async () => {
+    made.fleet.deleted.add(made.web.profile);
+    withActivities(activity(2, { StatusMessage: "Invalid IAM Instance Profile name" }));
+    expect((await checkLive()).findings.map(({ rule }) => rule)).toEqual([
+      "instance-profile-missing",
+      "resource-missing",
+    ]);
+  });
+
+  it("sees a launch and terminate loop", async () => {
+    const turn = (at) => [
+      activity(at + 4, { StatusCode: "Successful", Description: `Launching a new EC2 instance: i-0${at}` }),
+      activity(at, {
+        StatusCode: "Successful",
+        Description: `Terminating EC2 instance: i-0${at}`,
+        Cause: "an instance was taken out of service in response to an ELB system health check failure.",
+      }),
+    ];
+    withActivities(...[1, 11, 21].flatMap(turn));
+    expect((await checkLive({ group: "web" })).findings).toMatchObject([{ rule: "launch-loop" }]);
+  });
+
+  it("names a suspended Launch, the maximum and full subnets, and says what it did not check", async () => {
+    Object.assign(made.web.group.aws, { DesiredCapacity: 6, SuspendedProcesses: [{ ProcessName: "Launch" }] });
+    aws.answers.DescribeSubnets = () => ({
+      Subnets: made.fleet.listings().subnets.Subnets.map((subnet) => ({ ...subnet, AvailableIpAddressCount: 0 })),
+    });
+    const { head, findings } = await checkLive({ group: "web" });
+    expect(findings.map(({ rule }) => rule).sort()).toEqual([
+      "capacity-at-maximum",
+      "launch-suspended",
+      "subnets-exhausted",
+    ]);
+    expect(head.notes.join()).toMatch(/Not checked: service quotas/);
+    expect(calls("DescribeSpotFleetRequests")).toEqual([]);
+  });
+
+  it("says so when there is no such group", () =>
+    expect(checkLive({ group: "nobody" })).rejects.toThrow(/no Auto Scaling group named nobody/));
+
+  it("reads a failing fleet's history", async () => {
+    made.batch.aws.ActivityStatus = "error";
+    aws.answers.DescribeSpotFleetRequestHistory = () => ({
+      SpotFleetRequestId: made.batch.state.id,
+      HistoryRecords: [
+        {
+          Timestamp: minutesAgo(3),
+          EventType: "error",
+          EventInformation: {
+            EventSubType: "spotInstanceCountLimitExceeded",
+            EventDescription: "Max spot instance count exceeded",
+          },
+        },
+      ],
+    });
+    expect((await checkLive()).findings).toMatchObject([
+      { rule: "launches-failing", summary: expect.stringMatching(/quota/) },
+    ]);
+  });
+});
+
+describe("the read-only policy", () => {
+  const allowed = readOnlyPolicy()
+    .Statement.flatMap(({ Action }) => Action)
+    .sort();
+  // It needs no permission.
+  const actionsCalled = () =>
+    [...new Set(proxy.calls.map(({ service, action }) => `${service}:${action}`))]
+      .filter((action) => action !== "sts:GetCallerIdentity")
+      .sort();
+
+  it("allows exactly the calls that are made", async () => {
+    made.batch.aws.ActivityStatus = "error";
+    made.web.launcher.aws.LaunchTemplateData.ImageId =
+      "resolve:ssm:/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64";
+    await checkLive();
+    await checkLive({ group: "web" });
+    await enabledRegionsOf({}, REGION);
+    await whoChanged({}, REGION, [
+      { type: "aws_autoscaling_group", rule: "resource-missing", region: REGION, awsId: "web", since: new Date() },
+    ]);
+    expect(actionsCalled()).toEqual(allowed);
+    expect(allowed.filter((action) => !/:(Describe|List|Get|Lookup)/.test(action))).toEqual([]);
+  });
+
+  it("is what Test access tries, which names each refusal", async () => {
+    aws.answers.DescribeImages = () => "UnauthorizedOperation";
+    aws.answers.DescribeSpotFleetRequestHistory = () => "InvalidSpotFleetRequestId.NotFound";
+    const { account, calls: tried, enabledRegions } = await testAccess({}, [REGION]);
+    expect([account, enabledRegions, actionsCalled()]).toEqual([ACCOUNT, [REGION], allowed]);
+    expect(tried.filter(({ status }) => status !== "allowed")).toMatchObject([
+      { action: "ec2:DescribeImages", status: "refused" },
+    ]);
+  });
+});
+
+describe("CloudTrail", () => {
+  const since = new Date(Date.now() - 3_600_000);
+  const drift = {
+    type: "aws_autoscaling_group",
+    rule: "attribute-drift",
+    attribute: "max_size",
+    region: REGION,
+    awsId: "web",
+    since,
+  };
+  const event = (who, minutes, requestParameters, more = {}) => ({
+    CloudTrailEvent: JSON.stringify({
+      eventName: "UpdateAutoScalingGroup",
+      eventTime: minutesAgo(minutes),
+      userIdentity: { arn: who },
+      requestParameters,
+      ...more,
+    }),
+  });
+
+  it("names the last call that could have set the attribute, and keeps to the rate limit", async () => {
+    const pages = [
+      [
+        event("refused", 1, { autoScalingGroupName: "web", maxSize: 99 }, { errorCode: "AccessDenied" }),
+        event("other-field", 2, { autoScalingGroupName: "web", desiredCapacity: 3 }),
+      ],
+      [event("other-group", 3, { autoScalingGroupName: "web-2", maxSize: 9 })],
+      [
+        event("the-one", 4, { autoScalingGroupName: "web", maxSize: 9 }),
+        event("earlier", 5, { autoScalingGroupName: "web", maxSize: 7 }),
+      ],
+    ];
+    aws.answers.LookupEvents = ({ input }) => {
+      const at = Number(input.NextToken ?? 0);
+      return { Events: pages[at], NextToken: pages[at + 1] && String(at + 1) };
+    };
+    expect(await whoChanged({}, REGION, [drift, { ...drift, attribute: "min_size" }])).toMatchObject([
+      { status: "found", who: "the-one", call: "UpdateAutoScalingGroup" },
+      { status: "none" },
+    ]);
+    expect(aws.calls).toHaveLength(3);
+    expect(aws.calls[2].at - aws.calls[0].at).toBeGreaterThanOrEqual(1000);
+  });
+
+  it("asks about IAM in us-east-1, and says when it was refused", async () => {
+    aws.answers.LookupEvents = () => "AccessDeniedException";
+    const [attribution] = await whoChanged({}, REGION, [
+      { type: "aws_iam_instance_profile", rule: "resource-missing", region: "global", awsId: "web", since },
+    ]);
+    expect([attribution.reason, aws.calls[0].region]).toEqual([
+      expect.stringMatching(/cloudtrail:LookupEvents was refused/),
+      "us-east-1",
+    ]);
+  });
+});

@@ -1,0 +1,36 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { readSaved } from "@/lib/aws/saved";
+import { bytesOf } from "@/lib/jobs/samples/fleet";
+import { check, regionHint } from "@/lib/pipeline/check";
+import { readWorkspaces } from "@/lib/pipeline/workspaces";
+
+export const CASE_NAMES = readdirSync("tests/fixtures/cases").map((file) => file.replace(/\.json$/, ""));
+export const caseNamed = (name) => JSON.parse(readFileSync(`tests/fixtures/cases/${name}.json`, "utf8"));
+
+export const asBytes = (content) =>
+  content instanceof Uint8Array ? content : typeof content === "string" ? Buffer.from(content) : bytesOf(content);
+
+export const filesOfFleet = (fleet) => ({
+  "main.tfstate": fleet.state(),
+  ...Object.fromEntries(Object.entries(fleet.listings()).map(([name, listing]) => [`aws/${name}.json`, listing])),
+});
+
+/** What `fleetdiff check` does, on files held in memory. */
+export async function checkFiles(files, { scope = "account", rules = [], group = undefined } = {}) {
+  const matching = (pattern) =>
+    Object.keys(files)
+      .filter((name) => pattern.test(name))
+      .map((name) => ({ name, bytes: asBytes(files[name]) }));
+  async function* states() {
+    yield* matching(/^main\.tfstate$/);
+    yield* matching(/^(?!main\.).*\.tfstate$/);
+  }
+  const { workspaces, notes } = await readWorkspaces(states(), matching(/^plan\./)[0]);
+  const { inventory } = readSaved(matching(/^aws\//), regionHint([], workspaces));
+  return check({ inventory, workspaces, scope, group }, rules, notes, new Date("2026-12-01T12:00:00Z"));
+}
+
+export const findingsOf = async (files, options = undefined) => (await checkFiles(files, options)).findings;
+export const brief = (findings) =>
+  findings.map(({ rule, resource, attributeKey }) => [rule, resource, attributeKey].filter(Boolean).join(" ")).sort();
+export const alarms = (findings) => findings.filter(({ verdict }) => verdict !== "notice" && verdict !== "unknown");

@@ -16,6 +16,7 @@ import { LIMITS, refuseMany, refuseOversize } from "@/lib/model/limits";
 import { decodeText, naming, parseJson } from "@/lib/model/text";
 import { type Attributes, dig, isRecord, textOf, textsOf } from "@/lib/model/values";
 import { listed } from "@/lib/model/words";
+import { mistypedField } from "./field-types";
 import { itemsIn, missingField, SHAPES } from "./responses";
 
 export interface SavedFile {
@@ -44,6 +45,10 @@ function listingsIn(document: Attributes): Listing[] {
       throw new InputError(
         `Its ${LISTINGS[kind].noun} have no ${lacking}. Save the call's whole output, without --query.`,
       );
+    const items = itemsIn(kind, document);
+    const mistyped = mistypedField(items);
+    if (mistyped)
+      throw new InputError(`In its ${LISTINGS[kind].noun}, ${mistyped} is not of the type that AWS gives it.`);
     const cut = Boolean(document.NextToken || document.NextMarker || document.IsTruncated === true);
     return {
       kind,
@@ -54,7 +59,7 @@ function listingsIn(document: Attributes): Listing[] {
         : undefined,
       // The export script notes which ids a listing by id was asked for.
       asked: Array.isArray(document.Asked) ? textsOf(document.Asked) : undefined,
-      items: itemsIn(kind, document),
+      items,
     };
   });
 }

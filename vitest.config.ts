@@ -22,6 +22,11 @@ export default defineConfig({
           env: { TEST_DATABASE: "postgres" },
         },
       },
+      // These share one emulator, and each empties it.
+      {
+        extends: true,
+        test: { ...shared, name: "emulator", include: ["tests/emulator/*.test.ts"], fileParallelism: false },
+      },
     ],
   },
 });

@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import { viewerOf } from "@/lib/auth/auth";
 import { readWhole } from "@/lib/backends/backend";
-import { causeOf } from "@/lib/jobs/services";
 import { PERMISSION_MEANINGS, type Viewer } from "@/lib/model/access";
 import { InputError, isInputError, NotFoundError, RefusedError } from "@/lib/model/errors";
 import { describeIssues } from "@/lib/model/ignore-schema";
@@ -11,6 +10,7 @@ import { decodeText, parseJson } from "@/lib/model/text";
 import { type Json, someLeaf } from "@/lib/model/values";
 import { beginAudit, endAudit } from "@/lib/store/audit";
 import { outageOf } from "@/lib/store/database";
+import { ping } from "@/lib/store/measures";
 import type { Backend, Operation } from "./operation";
 import { OPERATIONS } from "./operations";
 
@@ -130,8 +130,10 @@ export async function dispatch(
         { status: error.name === "NotFoundError" ? 404 : /larger than the limit/.test(error.message) ? 413 : 400 },
       );
     onError(error);
-    return outageOf(error)
-      ? Response.json({ error: causeOf(error) }, { status: 503 })
+    // Better Auth hides the cause of a failed query, so the database is asked itself.
+    const outage = outageOf(error) ?? (await ping(backend.store).then(() => undefined, outageOf));
+    return outage
+      ? Response.json({ error: outage }, { status: 503 })
       : Response.json({ error: "Something went wrong in fleetdiff. The server's log has the cause." }, { status: 500 });
   }
 }

@@ -3,6 +3,7 @@ export const EXPORT_SCRIPT = `#!/bin/sh
 # Saves one account and region into ./aws for fleetdiff. Set AWS_REGION, and AWS_PROFILE if you use one.
 # To check images that only a plan names, pass their ids as arguments.
 export AWS_DEFAULT_OUTPUT=json AWS_PAGER=
+[ -z "$AWS_REGION" ] || export AWS_DEFAULT_REGION="$AWS_REGION" # Version 1 of the CLI reads only this.
 mkdir -p aws && cd aws || exit 1
 save() { name=$1; shift; aws "$@" > "$name.json" || rm -f "$name.json"; }
 

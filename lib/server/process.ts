@@ -1,10 +1,10 @@
 // What `serve` and `worker` share: the log, the database, the threads, the jobs, and an orderly end.
-import { pino } from "pino";
 import { causeOf, type Services } from "@/lib/jobs/services";
 import { startThreads } from "@/lib/jobs/threads";
 import { startWorker, type Worker } from "@/lib/jobs/worker";
 import { outageOf } from "@/lib/store/database";
 import { type Installation, openInstallation, PACKAGE_ROOT } from "./installation";
+import { openLog } from "./log";
 import type { Settings } from "./settings";
 
 const REPEAT_AFTER_MS = 30_000;
@@ -20,15 +20,7 @@ export interface Running {
 }
 
 export async function startProcess(settings: Settings, publicUrl: string): Promise<Running> {
-  const log = pino(
-    {
-      level: settings.FLEETDIFF_LOG_LEVEL,
-      base: { pid: process.pid },
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (level) => ({ level }) },
-    },
-    process.stdout,
-  );
+  const log = openLog(settings.FLEETDIFF_LOG_LEVEL);
   let opened: Installation | undefined;
   let last = { cause: "", at: 0 };
   const onError = (error: unknown): void => {

@@ -95,7 +95,7 @@ export function outageOf(error: unknown): string | undefined {
   if (/No space left|ENOSPC|53100|disk.?full/i.test(text))
     return "The database's disk is full. Nothing was changed; free some space and try again.";
   const isLost =
-    /ECONNREFUSED|ECONNRESET|EPIPE|\.s\.PGSQL|P100[128]|P1017|57P0[123]|Connection terminated|connection error|terminating connection|reach database|database system is|timeout exceeded when trying to connect/i.test(
+    /ECONNREFUSED|ECONNRESET|EPIPE|\.s\.PGSQL|P100[128]|P1017|57P0[123]|Connection terminated|connection error|terminating connection|reach database|database system is|accepting connections|too many clients|timeout exceeded when trying to connect/i.test(
       text,
     );
   return isLost ? "The database cannot be reached just now. Try again in a moment." : undefined;

@@ -68,16 +68,18 @@ it("counts what is ignored, until the rule expires", async () => {
   expect(await alarms()).toHaveLength(1);
 });
 
-it.each([{ address: "module.web.*" }, { attribute: "max_size" }, { tag: "Team=platform" }, { rule: "attribute-drift" }])(
-  "previews, hides and shows again by %j",
-  async (match) => {
-    const { id, alarms, finding } = await drifted();
-    const rule = { account: id, ...match, reason: "Known." };
-    expect(JSON.stringify(await previewIgnoreRule(store, rule))).toContain(finding.resource);
-    expect(await alarms()).toHaveLength(1);
-    const [ruleId] = await addIgnoreRules(store, [rule], "a reviewer");
-    expect(await alarms()).toEqual([]);
-    await removeIgnoreRule(store, ruleId);
-    expect(await alarms()).toMatchObject([{ id: finding.id }]);
-  },
-);
+it.each([
+  { address: "module.web.*" },
+  { attribute: "max_size" },
+  { tag: "Team=platform" },
+  { rule: "attribute-drift" },
+])("previews, hides and shows again by %j", async (match) => {
+  const { id, alarms, finding } = await drifted();
+  const rule = { account: id, ...match, reason: "Known." };
+  expect(JSON.stringify(await previewIgnoreRule(store, rule))).toContain(finding.resource);
+  expect(await alarms()).toHaveLength(1);
+  const [ruleId] = await addIgnoreRules(store, [rule], "a reviewer");
+  expect(await alarms()).toEqual([]);
+  await removeIgnoreRule(store, ruleId);
+  expect(await alarms()).toMatchObject([{ id: finding.id }]);
+});

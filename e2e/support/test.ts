@@ -1,0 +1,69 @@
+import { readFileSync } from "node:fs";
+import { test as base, type Download, expect, type Locator, type Page } from "@playwright/test";
+import { ADMIN, type Client, type Server } from "../../tests/support/program";
+
+/** Every test also fails on an error in the console, and on a request that leaves loopback. */
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      // The browser logs every 4xx answer, which is how the API refuses bad input.
+      const isRefusal = /status of 4\d\d/.test(message.text()) && /\/api\/|\/no-such/.test(message.location().url);
+      if (message.type() === "error" && !isRefusal) faults.push(`${page.url()}: ${message.text()}`);
+    });
+    page.on("request", (request) => {
+      if (new URL(request.url()).hostname !== "127.0.0.1") faults.push(request.url());
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export const button = (scope: Page | Locator, name: string): Locator =>
+  scope.getByRole("button", { name, exact: true });
+export const link = (scope: Page | Locator, name: string): Locator => scope.getByRole("link", { name, exact: true });
+export const findingsOn = (page: Page): Locator => page.getByRole("list", { name: "Findings" }).getByRole("listitem");
+
+export async function fill(scope: Page | Locator, fields: Record<string, string>): Promise<void> {
+  for (const [label, value] of Object.entries(fields)) await scope.getByLabel(label, { exact: true }).fill(value);
+}
+
+/** Fills in the open dialog, submits it, and waits for it to close. */
+export async function answerDialog(page: Page, fields: Record<string, string>, submit: string): Promise<void> {
+  const dialog = page.getByRole("dialog");
+  await fill(dialog, fields);
+  await button(dialog, submit).click();
+  await expect(dialog).toBeHidden();
+}
+
+export async function createFirstAdmin(page: Page, server: Server): Promise<void> {
+  await page.goto(server.link);
+  await fill(page, { Email: ADMIN.email, Password: ADMIN.password });
+  await page.locator("button[type=submit]").click();
+  await expect(page.getByRole("heading", { name: "Welcome to fleetdiff" })).toBeVisible();
+}
+
+export const actAs = (page: Page, { url, headers }: Client): Promise<void> =>
+  page.context().addCookies(
+    headers.cookie.split("; ").map((cookie) => {
+      const [name, value] = cookie.split("=");
+      return { name, value, url };
+    }),
+  );
+
+export async function drop(page: Page, label: string, files: Record<string, Buffer>): Promise<void> {
+  const zone = page.getByLabel(label);
+  await expect(zone).toBeEnabled();
+  await zone.setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "text/plain" })));
+}
+
+export async function downloaded(page: Page, trigger: Locator): Promise<Buffer> {
+  const [download]: [Download, unknown] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
+  return readFileSync(await download.path());
+}
+
+export async function exported(page: Page, format: string): Promise<Buffer> {
+  await button(page, "Export").first().click();
+  return downloaded(page, page.getByRole("menuitem", { name: format }));
+}

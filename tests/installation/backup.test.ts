@@ -1,0 +1,101 @@
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { describe, expect, it } from "vitest";
+import { MIGRATIONS } from "@/lib/server/installation";
+import { latestVersion, storedVersion } from "@/lib/store/migrate";
+import { dumpOf, freshPlace, openPlace } from "../support/database";
+import { fleetdiff, signIn, startServer } from "../support/program";
+import { scratch } from "../support/scratch";
+
+const STORED = "tests/fixtures/installations";
+const FIRST = `${STORED}/format-1.backup`;
+
+async function restored(file, kind) {
+  const place = await freshPlace(kind);
+  expect(await fleetdiff(["restore", file], place)).toMatchObject({ status: 0 });
+  return place;
+}
+
+function migrationsWith(sql) {
+  const directory = scratch({ [`${latestVersion(MIGRATIONS) + 1}.do.next.sql`]: sql });
+  cpSync(MIGRATIONS, directory, { recursive: true });
+  return directory;
+}
+
+describe.each(readdirSync(STORED).filter((name) => name.endsWith(".backup")))("the stored installation %s", (name) => {
+  it("opens whole", async () => {
+    const place = await restored(join(STORED, name));
+    const dump = await dumpOf(place);
+    const lines = String(gunzipSync(readFileSync(join(STORED, name))))
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const rowsOf = (table) => lines.filter((line) => line.table === table).flatMap(({ rows }) => rows);
+    for (const table of new Set(lines.flatMap((line) => line.table ?? [])))
+      expect(dump[table].length, table).toBe(rowsOf(table).length);
+
+    const server = await startServer(place);
+    const admin = await signIn(server.url);
+    await admin.settle();
+    const expected = JSON.parse(readFileSync(join(STORED, name.replace(".backup", ".json")), "utf8"));
+    for (const [route, answer] of Object.entries(expected))
+      expect(await admin.call(route), route).toMatchObject(answer);
+    await server.stop();
+  });
+});
+
+it("backs up a running embedded installation, and restores it where the settings say", async () => {
+  const source = await restored(FIRST, "embedded");
+  const server = await startServer(source);
+  const before = await signIn(server.url);
+  await before.call("POST /accounts", { id: "999999999999", name: "added \u{1f680} \\ ' later", mode: "imported" });
+  await before.settle();
+  const file = join(scratch(), "live.backup");
+  expect(await fleetdiff(["backup", file], source)).toMatchObject({ status: 0 });
+  const routes = ["GET /accounts", "GET /findings", "GET /states", "GET /sign-offs", "GET /channels"];
+  const answers = await Promise.all(routes.map((route) => before.call(route)));
+  await server.stop();
+
+  const moved = await startServer(await restored(file));
+  const after = await signIn(moved.url);
+  expect(await Promise.all(routes.map((route) => after.call(route)))).toEqual(answers);
+  await moved.stop();
+});
+
+it("restores nothing from a file that is cut short, and nothing over data", async () => {
+  const place = await freshPlace();
+  const cut = join(scratch(), "cut.backup");
+  writeFileSync(cut, readFileSync(FIRST).subarray(0, -3000));
+  expect(await fleetdiff(["restore", cut], place)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/cut short/),
+  });
+  expect(await fleetdiff(["restore", FIRST], place)).toMatchObject({ status: 0 });
+  expect(await fleetdiff(["restore", FIRST], place)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/already has data/),
+  });
+});
+
+it("migrates all or nothing, after a backup if embedded, and then refuses the newer data untouched", async () => {
+  const place = await restored(FIRST);
+  const before = await dumpOf(place);
+  await expect(openPlace(place, migrationsWith('DELETE FROM "Finding"; SELECT 1 / 0;'))).rejects.toThrow("division");
+  expect(await dumpOf(place)).toEqual(before);
+
+  const next = migrationsWith('ALTER TABLE "Account" ADD COLUMN later text;');
+  await (await openPlace(place, next)).close();
+  const saved = join(place.FLEETDIFF_DATA, `before-migration-from-${latestVersion(MIGRATIONS)}.backup`);
+  expect(existsSync(saved)).toBe(!place.DATABASE_URL);
+  if (!place.DATABASE_URL) expect((await dumpOf(await restored(saved))).Finding).toEqual(before.Finding);
+
+  const refusal = await fleetdiff(["serve", "--port", "0"], place);
+  expect(refusal).toMatchObject({ status: 1, stderr: expect.stringContaining("newer fleetdiff") });
+  const { pool, store, close } = await openPlace(place, next);
+  expect([await storedVersion(pool), await store.db.finding.count()]).toEqual([
+    latestVersion(next),
+    before.Finding.length,
+  ]);
+  await close();
+});

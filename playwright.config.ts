@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "@playwright/test";
+import "./tests/support/setup";
 
 // Each file starts a server of its own. scripts/browser.mjs has found the browser.
 export default defineConfig({

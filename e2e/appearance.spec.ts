@@ -5,12 +5,12 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { awsFilesOf, bytesOf, Fleet } from "../lib/jobs/samples/fleet";
 import { REGION } from "../tests/support/fleets";
-import { startServer } from "../tests/support/program";
+import { type Client, type Server, startServer } from "../tests/support/program";
 import { actAs, link, test } from "./support/test";
 
 test.describe.configure({ mode: "serial", timeout: 600_000 });
-let server;
-let admin;
+let server: Server;
+let admin: Client;
 test.beforeAll(async () => {
   server = await startServer();
   admin = await server.admin();
@@ -125,7 +125,7 @@ test("with very long names, and 500 accounts", async ({ page }) => {
   await page.getByRole("columnheader", { name: "Account" }).getByRole("link").click();
   await expect(page).toHaveURL(/sort=name/);
   await link(page, "Next").click();
-  await expect(page.getByRole("navigation", { name: "Pages" })).toContainText(/51–100 of 50\d/);
+  await expect(page.getByRole("navigation", { name: "Pages" })).toContainText(/21–40 of 50\d/);
   await page.getByLabel("Name, id or team").fill("TEAM-599");
   await expect(page.getByRole("row")).toHaveText([/Account/, /team-599/]);
 });

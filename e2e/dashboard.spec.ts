@@ -2,12 +2,12 @@ import { expect } from "@playwright/test";
 import { parse } from "csv-parse/sync";
 import readWorkbook from "read-excel-file/node";
 import { extractText } from "unpdf";
-import { startServer } from "../tests/support/program";
+import { type Client, type Server, startServer } from "../tests/support/program";
 import { actAs, answerDialog, button, downloaded, exported, fill, findingsOn, link, test } from "./support/test";
 
 test.describe.configure({ mode: "serial" });
-let server;
-let admin;
+let server: Server;
+let admin: Client;
 test.beforeAll(async () => {
   server = await startServer();
   admin = await server.admin();
@@ -87,7 +87,7 @@ test("every download holds the filtered view", async ({ page }) => {
     await page.getByLabel("Format").selectOption(format);
     return downloaded(page, button(page, "Download"));
   };
-  expect(await textOfPdf(await period("pdf"))).toMatch(/Weekly review.*Page \d+ of \d+/s);
+  expect(await textOfPdf(await period("pdf"))).toMatch(/· page 1.*Weekly review/s);
   expect(JSON.stringify(await readWorkbook(await period("xlsx")))).toContain("Weekly review.");
   expect(JSON.parse(await period("json")).signOffs.length).toBeGreaterThan(0);
 });

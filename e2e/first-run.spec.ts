@@ -2,17 +2,17 @@ import { expect } from "@playwright/test";
 import { awsFilesOf, bytesOf, planOf } from "../lib/jobs/samples/fleet";
 import { startStandIn } from "../tests/support/aws-stand-in";
 import { ACCOUNT, aFleet, REGION } from "../tests/support/fleets";
-import { ADMIN, startServer } from "../tests/support/program";
+import { ADMIN } from "../tests/support/program";
 import { actAs, button, createFirstAdmin, drop, fill, findingsOn, link, test } from "./support/test";
 
 const STATES = "Drop Terraform state files here";
 
-test("from an empty database to the first finding, through a refused call and bad files", async ({ page }) => {
+test("from an empty database to the first finding, through a refused call and bad files", async ({ page, serve }) => {
   const { fleet, web } = aFleet();
   web.group.aws.MaxSize = 9;
   const aws = await startStandIn([fleet]);
   aws.answers.ListInstanceProfiles = () => "AccessDenied";
-  const server = await startServer({ AWS_ENDPOINT_URL: aws.url });
+  const server = await serve({ AWS_ENDPOINT_URL: aws.url });
   const main = page.getByRole("main");
   await createFirstAdmin(page, server);
 
@@ -53,18 +53,17 @@ test("from an empty database to the first finding, through a refused call and ba
   await fill(page, { Password: ADMIN.password });
   await button(page, "Sign in").click();
   await expect(page).toHaveURL(/findings\?verdict=drift/);
-  await server.stop();
   aws.close();
 });
 
-test("with no credentials: AWS CLI files, a state and a plan", async ({ page }) => {
+test("with no credentials: AWS CLI files, a state and a plan", async ({ page, serve }) => {
   const { fleet, api } = aFleet();
   const { root_block_device } = api.launcher.state;
   Object.assign(api.launcher.state, {
     root_block_device: [],
     ebs_block_device: [{ device_name: "/dev/xvda", ...root_block_device[0] }],
   });
-  const server = await startServer();
+  const server = await serve();
   await actAs(page, await server.admin());
   await page.goto(`${server.url}/accounts/new`);
   await expect(button(page, "Add the account")).toBeEnabled();
@@ -88,5 +87,4 @@ test("with no credentials: AWS CLI files, a state and a plan", async ({ page }) 
   };
   await drop(page, "Drop the plan here", { "plan.json": bytesOf(planOf([change])) });
   await expect(page.getByRole("main")).toContainText("replaces 1 launch configuration for nothing");
-  await server.stop();
 });

@@ -13,14 +13,14 @@ export const Actions = ({ children }: { children: ReactNode }): ReactNode => (
 
 export function PageHeader({ title, actions, children, above }: Titled & { above?: ReactNode }): ReactNode {
   return (
-    <div className="flex flex-wrap items-end justify-between gap-3">
+    <header className="flex flex-wrap items-end justify-between gap-3">
       <div className="min-w-0 flex-[1_1_20rem]">
         {above && <div className="mb-1 text-muted">{above}</div>}
         <h1 className="text-xl font-semibold tracking-tight">{title}</h1>
         {children && <div className="mt-1 text-muted">{children}</div>}
       </div>
       {actions && <Actions>{actions}</Actions>}
-    </div>
+    </header>
   );
 }
 

@@ -4,13 +4,12 @@ import { IAM } from "@aws-sdk/client-iam";
 import { expect } from "@playwright/test";
 import { parse } from "csv-parse/sync";
 import { FLEET, HOME_ACCOUNT, IMAGE, ON_EMULATOR, resetEmulator, SDK, terraformOn } from "../../tests/support/emulator";
-import { startServer } from "../../tests/support/program";
 import { button, createFirstAdmin, drop, exported, fill, findingsOn, link, test } from "../support/test";
 
-test("apply, scan, change AWS, scan again, and export exactly what changed", async ({ page }) => {
+test("apply, scan, change AWS, scan again, and export exactly what changed", async ({ page, serve }) => {
   await resetEmulator();
   const terraform = await terraformOn(FLEET, { spot_fleets: 1 });
-  const [server] = await Promise.all([startServer(ON_EMULATOR), terraform.apply()]);
+  const [server] = await Promise.all([serve(ON_EMULATOR), terraform.apply()]);
   await createFirstAdmin(page, server);
 
   await link(page, "Add an account").click();
@@ -54,5 +53,4 @@ test("apply, scan, change AWS, scan again, and export exactly what changed", asy
   await page.getByRole("link", { name: 'aws_autoscaling_group.app["app-1"]' }).click();
   await button(page, "Why does it not scale?").click();
   await expect(page.getByRole("dialog")).toContainText("app-1-profile");
-  await server.stop();
 });

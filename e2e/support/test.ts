@@ -1,16 +1,27 @@
 import { readFileSync } from "node:fs";
 import { test as base, type Download, expect, type Locator, type Page } from "@playwright/test";
-import { ADMIN, type Client, type Server } from "../../tests/support/program";
+import { ADMIN, type Client, type Server, startServer } from "../../tests/support/program";
 
 /** Every test also fails on an error in the console, and on a request that leaves loopback. */
-export const test = base.extend({
+export const test = base.extend<{ serve: typeof startServer }>({
+  serve: async ({ page }, use) => {
+    const servers: Server[] = [];
+    await use(async (env) => {
+      const server = await startServer(env);
+      servers.push(server);
+      return server;
+    });
+    // An open page would log the lost connection.
+    await page.goto("about:blank");
+    await Promise.all(servers.map((server) => server.stop()));
+  },
   page: async ({ page }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
       // The browser logs every 4xx answer, which is how the API refuses bad input.
       const isRefusal = /status of 4\d\d/.test(message.text()) && /\/api\/|\/no-such/.test(message.location().url);
-      if (message.type() === "error" && !isRefusal) faults.push(`${page.url()}: ${message.text()}`);
+      if (message.type() === "error" && !isRefusal) faults.push(`${message.location().url}: ${message.text()}`);
     });
     page.on("request", (request) => {
       if (new URL(request.url()).hostname !== "127.0.0.1") faults.push(request.url());

@@ -146,8 +146,7 @@ export async function saveEvaluation(
       },
     });
     await alertNewFindings(tx, account, details, now);
-    if (result.wantsScan && account.mode === "live" && account.failures === 0)
-      await queueScanWithin(tx, accountId, "state");
+    if (result.wantsScan && account.mode === "live") await queueScanWithin(tx, accountId, "state");
     return true;
   });
   if (isSaved) await refreshTotals(db, now, basis.mode === "sample");

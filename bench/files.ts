@@ -1,0 +1,86 @@
+// `fleetdiff check --aws-json`, against a process that only reads and parses the same files.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Attributes } from "@/lib/model/values";
+import { ACCOUNT } from "@/tests/support/fleets";
+import { scratch } from "@/tests/support/scratch";
+import { finds, fleetOf } from "./fleets";
+import { type Command, checkWith, compare } from "./processes";
+import type { Result } from "./result";
+
+const PARSE = 'globalThis.all = process.argv.slice(1).map((path) => JSON.parse(fs.readFileSync(path, "utf8")))';
+const LARGE_STATE_BYTES = 200 * 2 ** 20;
+
+const record = (at: number): Attributes => ({
+  mode: "managed",
+  type: "aws_route53_record",
+  name: `record_${at}`,
+  provider: 'provider["registry.terraform.io/hashicorp/aws"]',
+  instances: [
+    {
+      schema_version: 2,
+      attributes: {
+        id: `Z0_host-${at}.example.com_A`,
+        fqdn: `host-${at}.example.com`,
+        name: `host-${at}`,
+        type: "A",
+        ttl: 300,
+        alias: [],
+        health_check_id: "",
+        allow_overwrite: null,
+        records: [`10.0.${at % 250}.1`, `10.0.${at % 250}.2`],
+        weighted_routing_policy: [{ weight: at % 100 }],
+      },
+      sensitive_attributes: [],
+      dependencies: ["aws_route53_zone.this"],
+    },
+  ],
+});
+
+/** Indented as Terraform and the AWS CLI write them. */
+function commandsFor(resources: number, otherBytes = 0): { check: Command; parse: Command } {
+  const { fleet, counts } = fleetOf(ACCOUNT, resources);
+  const state = fleet.state();
+  const each = JSON.stringify({ resources: [record(100_000)] }, null, 2).length - 23;
+  const others = Array.from({ length: Math.ceil(otherBytes / each) }, (_, at) => record(100_000 + at));
+  const whole = { ...state, resources: [...(state.resources as Attributes[]), ...others] };
+  const statePath = join(scratch({ "main.tfstate": JSON.stringify(whole, null, 2) }), "main.tfstate");
+  const aws = scratch(
+    Object.fromEntries(
+      Object.entries(fleet.listings()).map(([name, listing]) => [`${name}.json`, JSON.stringify(listing, null, 4)]),
+    ),
+  );
+  return {
+    check: { argv: checkWith("--state", statePath, "--aws-json", aws, "--scope=account"), verify: finds(counts) },
+    parse: { argv: [process.execPath, "-e", PARSE, statePath, ...readdirSync(aws).map((name) => join(aws, name))] },
+  };
+}
+
+export async function* files(): AsyncIterable<Result> {
+  const { check, parse, small } = await compare(7, { ...commandsFor(20_000), small: commandsFor(2000).check });
+  const work = "`check --aws-json` on 20,000 resources, against only parsing the files";
+  yield { work: `${work}: time`, unit: "ms", measured: check.ms, against: parse.ms, target: { atMost: 4 } };
+  yield {
+    work: "The same: peak memory",
+    unit: "MiB",
+    measured: check.mebibytes,
+    against: parse.mebibytes,
+    target: { atMost: 2.5 },
+  };
+  yield {
+    work: "The same, against 2,000 resources",
+    unit: "ms",
+    measured: check.ms,
+    against: small.ms,
+    target: { atMost: 11 },
+  };
+
+  const large = await compare(3, commandsFor(300, LARGE_STATE_BYTES));
+  yield {
+    work: "A 200 MB state of mostly other types, against only parsing it",
+    unit: "ms",
+    measured: large.check.ms,
+    against: large.parse.ms,
+    target: { atMost: 2 },
+  };
+}

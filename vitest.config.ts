@@ -22,6 +22,7 @@ export default defineConfig({
           env: { TEST_DATABASE: "postgres" },
         },
       },
+      { extends: true, test: { ...shared, name: "package", include: ["tests/package/*.test.ts"] } },
       // These share one emulator, and each empties it.
       {
         extends: true,

@@ -96,9 +96,10 @@ test("a row of the diff becomes an ignore rule, which can be exported and remove
   const [{ account, resourceKey, attribute }] = await findings("rule=attribute-drift&q=max_size");
   await open(page, `/accounts/${account}/resource?key=${encodeURIComponent(resourceKey)}`);
   await page.getByRole("row", { name: attribute }).getByRole("button").click();
-  await expect(page.getByText("It hides 1 open finding.")).toBeVisible();
+  // The drift, and the phantom change that follows from it.
+  await expect(page.getByText("It hides 2 open findings.")).toBeVisible();
   await answerDialog(page, { Reason: "<b>Moved</b> by the pipeline" }, "Add the rule");
-  expect(await findings("status=ignored")).toHaveLength(1);
+  expect(await findings("status=ignored")).toHaveLength(2);
 
   await open(page, "/settings");
   await expect(page.getByText("<b>Moved</b> by the pipeline")).toBeVisible();

@@ -56,14 +56,16 @@ export function AccountTable({
           width: "25%",
           cell: ({ id, name, team, mode }) => (
             <>
-              <Link href={`/accounts/${id}`} className="font-semibold hover:underline">
-                {name}
-              </Link>{" "}
-              {mode === "sample" && <Tag>sample</Tag>}
-              <Sub>
+              <div className="line-clamp-2" title={name}>
+                <Link href={`/accounts/${id}`} className="font-semibold hover:underline">
+                  {name}
+                </Link>{" "}
+                {mode === "sample" && <Tag>sample</Tag>}
+              </div>
+              <div className="truncate text-xs text-muted" title={team ?? undefined}>
                 {id}
                 {team && ` · ${team}`}
-              </Sub>
+              </div>
             </>
           ),
         },

@@ -50,8 +50,18 @@ export function FindingLine({ finding, withAccount }: { finding: Shown; withAcco
         <p>{summary}</p>
       </div>
       {firstSeenAt && (
-        <div className="shrink-0 text-xs text-muted md:w-40 md:text-right">
-          <div className="line-clamp-2">{[withAccount && accountName, region].filter(Boolean).join(" · ")}</div>
+        <div className="shrink-0 text-xs text-muted md:w-48 md:text-right">
+          <div className="flex gap-1 whitespace-nowrap md:justify-end">
+            {withAccount && accountName && (
+              <>
+                <span className="truncate" title={accountName}>
+                  {accountName}
+                </span>{" "}
+                ·{" "}
+              </>
+            )}
+            {region}
+          </div>
           {closedAt ? (
             <>
               closed <Ago time={closedAt} />

@@ -89,7 +89,9 @@ export function ResourceBrowser({
                 cell: ({ accountName, region }) =>
                   accounts ? (
                     <>
-                      {accountName}
+                      <div className="line-clamp-2" title={accountName}>
+                        {accountName}
+                      </div>
                       <Sub>{region}</Sub>
                     </>
                   ) : (
@@ -99,7 +101,12 @@ export function ResourceBrowser({
               {
                 title: "State",
                 width: "21%",
-                cell: ({ stateName }) => stateName && <span className="text-muted">{stateName}</span>,
+                cell: ({ stateName }) =>
+                  stateName && (
+                    <span className="line-clamp-3 text-muted" title={stateName}>
+                      {stateName}
+                    </span>
+                  ),
               },
             ]}
           />

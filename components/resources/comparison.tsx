@@ -100,7 +100,7 @@ export function Disks({ title, rows }: { title: string; rows: DiskRow[] }): Reac
             </>
           ),
         },
-        { title: "The image's mapping", cell: ({ image }) => <Value text={image} /> },
+        { title: "In the image", cell: ({ image }) => <Value text={image} /> },
         { title: "Override", cell: ({ override }) => <Value text={override} /> },
         { title: "An instance gets", cell: ({ effective }) => <Value text={effective} /> },
       ]}

@@ -33,7 +33,7 @@ export function History({
           <>
             <Link className="link" href={`/findings/${id}`}>
               {verdict}
-              {attributeKey && ` of ${attributeKey}`}
+              {attributeKey && ` (${attributeKey})`}
             </Link>{" "}
             {happened}
           </>

@@ -147,3 +147,19 @@ describe("ignore rules", () => {
     expect((await checkFiles(files, { rules: [{ address: "*", reason: "all" }] })).head.status).toBe("incomplete");
   });
 });
+
+describe("a template's volume that changed its type", () => {
+  const changedTo = (VolumeType) => {
+    const { fleet, web } = aFleet();
+    web.launcher.state.block_device_mappings[0].ebs[0].iops = 3000;
+    const data = web.launcher.aws.LaunchTemplateData;
+    data.BlockDeviceMappings = structuredClone(data.BlockDeviceMappings);
+    Object.assign(data.BlockDeviceMappings[0].Ebs, { VolumeType, Iops: 3000 });
+    return findingsOf(filesOfFleet(fleet));
+  };
+  it.each(["io2", "gp9"])("to %s drifts in its type alone", async (type) =>
+    expect(await changedTo(type)).toMatchObject([{ attribute: "block_device_mappings.0.ebs.0.volume_type" }]),
+  );
+  it("to gp2 is broken by its IOPS", async () =>
+    expect(rules(await changedTo("gp2"))).toEqual(["volume-setting-rejected", "attribute-drift"]));
+});

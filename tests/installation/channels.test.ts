@@ -25,7 +25,9 @@ const smtpPort = await freePort();
 const smtp = new SMTPServer({
   disabledCommands: ["STARTTLS", "AUTH"],
   disableReverseLookup: true,
-  onData: async (stream, _session, done) => done(void received.mail.push({ body: await text(stream) })),
+  // Long lines are folded in transit.
+  onData: async (stream, _session, done) =>
+    done(void received.mail.push({ body: (await text(stream)).replaceAll("=\r\n", "") })),
 }).listen(smtpPort, "127.0.0.1");
 afterAll(async () => {
   await server.stop();

@@ -19,7 +19,11 @@ export const tooMuchUserData = (bytes: number | undefined): Fault => ({
   fix: "Compress it with base64gzip(), or keep the script in S3 and fetch it at boot.",
 });
 
-const TAKEN_BY: Record<string, RegExp> = { iops: /^(io1|io2|gp3)$/, throughput: /^gp3$/ };
+/** Known types only: one that AWS adds later may take either. */
+const REJECTED_BY: Record<string, RegExp> = {
+  iops: /^(standard|gp2|st1|sc1)$/,
+  throughput: /^(standard|gp2|st1|sc1|io1|io2)$/,
+};
 
 /** `strictVolumes` is for templates: for the other types the provider leaves such settings out, or AWS reports them back unasked. */
 export function rejectedValues(
@@ -50,12 +54,7 @@ export function rejectedValues(
         value: plural(value.size ?? 0, "byte"),
         fault: tooMuchUserData(value.size),
       });
-    } else if (
-      strictVolumes &&
-      textOf(owner.volume_type) &&
-      Number(value) > 0 &&
-      TAKEN_BY[field.name]?.test(String(owner.volume_type)) === false
-    ) {
+    } else if (strictVolumes && Number(value) > 0 && REJECTED_BY[field.name]?.test(textOf(owner.volume_type) ?? "")) {
       const fault: Fault = {
         rule: "volume-setting-rejected",
         problem: `A ${owner.volume_type} volume takes no ${field.name}, and EC2 rejects the ${value} set here at launch.`,

@@ -1,0 +1,46 @@
+# Comments on a pull request with the plan's verdict, and fails only when the plan would break a reference.
+# Repository variables: AWS_REGION; PLAN_ROLE_ARN, which may plan and has the policy of `fleetdiff policy`;
+# FLEETDIFF_PACKAGE, the git address or tarball that npm installs fleetdiff from.
+name: fleetdiff
+
+on: pull_request
+
+permissions:
+  contents: read
+  id-token: write
+  pull-requests: write
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - name: Install fleetdiff
+        env:
+          PACKAGE: ${{ vars.FLEETDIFF_PACKAGE }}
+        run: |
+          npm install --prefix "$RUNNER_TEMP/fleetdiff" "$PACKAGE"
+          echo "$RUNNER_TEMP/fleetdiff/node_modules/.bin" >> "$GITHUB_PATH"
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_wrapper: false
+      - uses: aws-actions/configure-aws-credentials@v4
+        with:
+          role-to-assume: ${{ vars.PLAN_ROLE_ARN }}
+          aws-region: ${{ vars.AWS_REGION }}
+      - name: Plan
+        run: |
+          terraform init -input=false
+          terraform plan -input=false -out=tfplan
+          terraform show -json tfplan > plan.json
+      - name: Judge the plan
+        run: fleetdiff check --plan plan.json --fail-on plan-broken --output comment.md
+      - name: Comment
+        if: ${{ !cancelled() && hashFiles('comment.md') != '' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: gh pr comment "$NUMBER" --body-file comment.md --edit-last --create-if-none

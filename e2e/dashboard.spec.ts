@@ -106,6 +106,7 @@ test("a row of the diff becomes an ignore rule, which can be exported and remove
   const file = JSON.parse(await downloaded(page, page.locator('a[href$="ignore-file"]')));
   expect(file.ignore).toMatchObject([{ attribute }]);
   await button(page, "Remove").click();
+  await answerDialog(page, {}, "Remove");
   await expect.poll(() => findings("status=ignored")).toEqual([]);
 });
 

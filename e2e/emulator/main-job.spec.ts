@@ -47,10 +47,16 @@ test("apply, scan, change AWS, scan again, and export exactly what changed", asy
   expect(json + csv).not.toContain("hunter2");
 
   await link(page, "Resources").last().click();
-  await page.getByRole("link", { name: 'aws_autoscaling_group.app["app-2"]' }).click();
+  const openGroup = (name) =>
+    page
+      .getByRole("row", { name: `aws_autoscaling_group.app["${name}"]` })
+      .getByRole("link")
+      .first()
+      .click();
+  await openGroup("app-2");
   await expect(page.getByRole("row", { name: /max_size/ }).first()).toContainText(/4.*9/);
   await page.goBack();
-  await page.getByRole("link", { name: 'aws_autoscaling_group.app["app-1"]' }).click();
+  await openGroup("app-1");
   await button(page, "Why does it not scale?").click();
   await expect(page.getByRole("dialog")).toContainText("app-1-profile");
 });

@@ -6,6 +6,7 @@ import { ACCOUNT } from "@/tests/support/fleets";
 import { scratch } from "@/tests/support/scratch";
 import { finds, fleetOf } from "./fleets";
 import { type Command, checkWith, compare } from "./processes";
+import { type Account, recordedAccount } from "./recorded";
 import type { Result } from "./result";
 
 const PARSE = 'globalThis.all = process.argv.slice(1).map((path) => JSON.parse(fs.readFileSync(path, "utf8")))';
@@ -38,16 +39,14 @@ const record = (at: number): Attributes => ({
 });
 
 /** Indented as Terraform and the AWS CLI write them. */
-function commandsFor(resources: number, otherBytes = 0): { check: Command; parse: Command } {
-  const { fleet, counts } = fleetOf(ACCOUNT, resources);
-  const state = fleet.state();
+function commandsFor({ state, listings, counts }: Account, otherBytes = 0): { check: Command; parse: Command } {
   const each = JSON.stringify({ resources: [record(100_000)] }, null, 2).length - 23;
   const others = Array.from({ length: Math.ceil(otherBytes / each) }, (_, at) => record(100_000 + at));
   const whole = { ...state, resources: [...(state.resources as Attributes[]), ...others] };
   const statePath = join(scratch({ "main.tfstate": JSON.stringify(whole, null, 2) }), "main.tfstate");
   const aws = scratch(
     Object.fromEntries(
-      Object.entries(fleet.listings()).map(([name, listing]) => [`${name}.json`, JSON.stringify(listing, null, 4)]),
+      Object.entries(listings).map(([name, listing]) => [`${name}.json`, JSON.stringify(listing, null, 4)]),
     ),
   );
   return {
@@ -56,31 +55,41 @@ function commandsFor(resources: number, otherBytes = 0): { check: Command; parse
   };
 }
 
-export async function* files(): AsyncIterable<Result> {
-  const { check, parse, small } = await compare(7, { ...commandsFor(20_000), small: commandsFor(2000).check });
-  const work = "`check --aws-json` on 20,000 resources, against only parsing the files";
-  yield { work: `${work}: time`, unit: "ms", measured: check.ms, against: parse.ms, target: { atMost: 4 } };
-  yield {
-    work: "The same: peak memory",
-    unit: "MiB",
-    measured: check.mebibytes,
-    against: parse.mebibytes,
-    target: { atMost: 2.5 },
-  };
-  yield {
-    work: "The same, against 2,000 resources",
-    unit: "ms",
-    measured: check.ms,
-    against: small.ms,
-    target: { atMost: 11 },
-  };
+/** Only the attributes that are set: the same comparisons, and far less to parse. */
+function leanAccount(resources: number): Account {
+  const { fleet, counts } = fleetOf(ACCOUNT, resources);
+  return { state: fleet.state(), listings: fleet.listings(), counts };
+}
 
-  const large = await compare(3, commandsFor(300, LARGE_STATE_BYTES));
+export async function* files(): AsyncIterable<Result> {
+  for (const [shape, accountOf] of Object.entries({ "as Terraform writes them": recordedAccount, lean: leanAccount })) {
+    const { check, parse, small } = await compare(5, {
+      ...commandsFor(accountOf(20_000)),
+      small: commandsFor(accountOf(2000)).check,
+    });
+    const work = `\`check --aws-json\` on 20,000 resources, ${shape}, against only parsing: time`;
+    yield { work, unit: "ms", measured: check.ms, against: parse.ms, target: { atMost: 4 } };
+    yield {
+      work: "The same: peak memory",
+      unit: "MiB",
+      measured: check.mebibytes,
+      against: parse.mebibytes,
+      target: { atMost: 2.5 },
+    };
+    yield {
+      work: "The same, against 2,000 resources",
+      unit: "ms",
+      measured: check.ms,
+      against: small.ms,
+      target: { atMost: 11 },
+    };
+  }
+  const { check, parse } = await compare(3, commandsFor(recordedAccount(300), LARGE_STATE_BYTES));
   yield {
     work: "A 200 MB state of mostly other types, against only parsing it",
     unit: "ms",
-    measured: large.check.ms,
-    against: large.parse.ms,
+    measured: check.ms,
+    against: parse.ms,
     target: { atMost: 2 },
   };
 }

@@ -4,7 +4,7 @@ import type { Counts } from "@/lib/model/finding";
 import { manyServices } from "@/tests/support/fleets";
 
 export const LATENCY_MS = 50;
-const DRIFT_EVERY = 20;
+export const DRIFT_EVERY = 20;
 
 export const groupsOf = (fleet: Fleet): Pair[] => fleet.pairs.filter(({ type }) => type === "aws_autoscaling_group");
 
@@ -13,6 +13,14 @@ export function fleetOf(account: string, resources: number): { fleet: Fleet; cou
   const fleet = manyServices(account, Math.ceil(resources / 3));
   const drifted = groupsOf(fleet).filter((_, at) => at % DRIFT_EVERY === 0);
   for (const group of drifted) group.aws.MinSize = 1;
+  // Groups that lack instances would each be asked why.
+  for (const { aws } of groupsOf(fleet))
+    aws.Instances = [0, 1].map((at) => ({
+      InstanceId: `i-${aws.AutoScalingGroupName}-${at}`,
+      LifecycleState: "InService",
+      LaunchTemplate: aws.LaunchTemplate,
+      LaunchConfigurationName: aws.LaunchConfigurationName,
+    }));
   return { fleet, counts: { drift: drifted.length } };
 }
 

@@ -7,19 +7,22 @@ import { startServer } from "@/tests/support/program";
 import { fleetOf } from "./fleets";
 import type { Result } from "./result";
 
-/** Files grow by whole pages, so one snapshot's share is taken over many. */
-const REPEATS = 20;
+const REPEATS = 3;
 const SNAPSHOT_TABLES = ["Snapshot", "ResourceVersion", "Blob"];
 
-/** Tables and indexes, without dead rows. */
-async function bytesOfTables(url: string | undefined): Promise<{ snapshots: number; all: number }> {
-  await onPostgres("VACUUM FULL", url);
-  const tables = await onPostgres(
-    "SELECT relname, pg_total_relation_size(relid)::int AS bytes FROM pg_stat_user_tables WHERE schemaname = 'public'",
-    url,
-  );
-  const sum = (rows: typeof tables): number => rows.reduce((total, { bytes }) => total + bytes, 0);
-  return { snapshots: sum(tables.filter(({ relname }) => SNAPSHOT_TABLES.includes(relname))), all: sum(tables) };
+/** Rows, since files grow by whole pages. `onDisk` has the indexes too. */
+async function bytesOfTables(url: string | undefined): Promise<{ snapshots: number; all: number; onDisk: number }> {
+  const bytes = { snapshots: 0, all: 0, onDisk: 0 };
+  for (const { tablename } of await onPostgres("SELECT tablename FROM pg_tables WHERE schemaname = 'public'", url)) {
+    const [size] = await onPostgres(
+      `SELECT coalesce(sum(pg_column_size(t)), 0)::int AS rows, pg_total_relation_size('"${tablename}"')::int AS disk FROM "${tablename}" t`,
+      url,
+    );
+    bytes.all += size?.rows;
+    bytes.onDisk += size?.disk;
+    if (SNAPSHOT_TABLES.includes(tablename)) bytes.snapshots += size?.rows;
+  }
+  return bytes;
 }
 
 export async function* storage(): AsyncIterable<Result> {
@@ -39,7 +42,7 @@ export async function* storage(): AsyncIterable<Result> {
   assert.deepEqual([account.snapshotSeq, account.counts], [REPEATS + 1, counts]);
   await server.stop();
   aws.close();
-  console.error(`With its state and evaluation, the first scan stored ${first.all - empty.all} bytes.`);
+  console.error(`With its state and evaluation, the first scan took ${first.onDisk - empty.onDisk} bytes on disk.`);
   yield {
     work: "All that an unchanged scan stores, against the first snapshot of 5,000 resources",
     unit: "bytes",

@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from "p-limit";
 import type { ListingKind } from "@/lib/model/inventory";
 import type { ClientConfig } from "./access";
 import { genuineAnswers } from "./genuine-answers";
@@ -27,6 +28,8 @@ export type CalledKind = Exclude<ListingKind, "groupInstances" | "fleetInstances
 
 export interface RegionApi {
   calls: Record<CalledKind, Call>;
+  /** Bounds the calls that go by id, in this account and region alone. */
+  inTurn: LimitFunction;
   identity(): Promise<{ Account?: string; Arn?: string }>;
   enabledRegions(): Promise<string[]>;
 }
@@ -66,6 +69,7 @@ export function regionApi(config: ClientConfig): RegionApi {
   const templatePage = { MaxResults: 200, IncludeManagedResources: true };
 
   return {
+    inTurn: pLimit(16),
     identity: () => sts((client, sdk) => client.send(new sdk.GetCallerIdentityCommand({}))),
     enabledRegions: () =>
       ec2(async (client, sdk) =>

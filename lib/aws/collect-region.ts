@@ -1,4 +1,3 @@
-import pLimit from "p-limit";
 import { chunks, unique } from "@/lib/model/collections";
 import { IMAGE_ALIAS_PREFIX, type Items, type Listing, type ListingKind, type Wanted } from "@/lib/model/inventory";
 import { imagesNamedIn, isLiveFleet, templatesNamedIn, templatesOfGroup } from "@/lib/model/named";
@@ -20,7 +19,6 @@ export interface RegionRequest {
 const HOUR = 3_600_000;
 const ACTIVITY_PAGES = 10;
 const MOST_FAILING_GROUPS = 25;
-const byIds = pLimit(16);
 export const filter = (Name: string, ...Values: string[]) => ({ Name, Values });
 const RUNNING = filter("instance-state-name", "running");
 
@@ -42,7 +40,9 @@ export function lister({ api, region, onListing }: Pick<RegionRequest, "api" | "
         region,
         await Promise.all(
           inputs.map((input) =>
-            inputs.length > 1 ? byIds(readPages, api, kind, input, mostPages) : readPages(api, kind, input, mostPages),
+            inputs.length > 1
+              ? api.inTurn(readPages, api, kind, input, mostPages)
+              : readPages(api, kind, input, mostPages),
           ),
         ),
         asked,
@@ -53,7 +53,7 @@ export function lister({ api, region, onListing }: Pick<RegionRequest, "api" | "
 
 async function readAliases(request: RegionRequest, names: string[]): Promise<Listing<"imageAliases">> {
   const calls = await Promise.all(
-    chunks(names, 10).map((Names) => byIds(readPages, request.api, "imageAliases", { Names })),
+    chunks(names, 10).map((Names) => request.api.inTurn(readPages, request.api, "imageAliases", { Names })),
   );
   // A parameter that was asked for by ARN answers by name.
   for (const parameter of calls.flatMap((call) => call.responses).flatMap((response) => blocksOf(response.Parameters)))
@@ -94,7 +94,7 @@ async function readActivities(request: RegionRequest, short: Items["groups"][]):
     readPages(request.api, "activities", { Filters: [filter("StartTimeLowerBound", since)] }, ACTIVITY_PAGES),
     ...short
       .slice(0, MOST_FAILING_GROUPS)
-      .map(({ AutoScalingGroupName }) => byIds(readNewestActivities, request.api, AutoScalingGroupName)),
+      .map(({ AutoScalingGroupName }) => request.api.inTurn(readNewestActivities, request.api, AutoScalingGroupName)),
   ]);
   return listingOf("activities", request.region, [recent, ...older]);
 }

@@ -5,11 +5,17 @@ import type { Json } from "./values";
 
 export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes, "utf-8");
 
+/** Up to the next bracket, or string with an escape. The bound keeps the matcher's stack small. */
+const PLAIN_STRETCH = /(?:[^"[\]{}]+|"[^"\\]*"){0,256}/y;
+
 /** Bounds what JSON.parse will allocate, by skipping from bracket to bracket outside strings. */
 function refuseMonstrous(text: string): void {
   let depth = 0;
   let containers = 0;
   for (let at = 0; at < text.length; at++) {
+    PLAIN_STRETCH.lastIndex = at;
+    PLAIN_STRETCH.test(text);
+    at = PLAIN_STRETCH.lastIndex;
     const code = text.charCodeAt(at);
     if (code === 0x22) at = endOfString(text, at);
     else if (code === 0x7b || code === 0x5b) {

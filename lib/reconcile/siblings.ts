@@ -10,6 +10,7 @@ export function siblingsIn(workspaces: Workspace[]): Siblings {
   const siblings: Siblings = new Map();
   for (const resource of workspaces.flatMap((workspace) => workspace.state.resources)) {
     const { autoscaling_group_name: group, resource_id: id, resources } = resource.attributes;
+    if (!group && !id && !resources) continue;
     const nodeGroups = blocksOf(dig(resources, 0, "autoscaling_groups")).map((each) => textOf(each.name));
     for (const owned of unique([textOf(group), textOf(id)?.replace("spot-fleet-request/", ""), ...nodeGroups]))
       append(siblings, owned, resource);

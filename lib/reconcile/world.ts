@@ -26,16 +26,18 @@ function reasonFor(kind: ListingKind, listing: Listing | undefined): string {
 
 /** An inventory, indexed. It never calls a thing gone unless a whole listing speaks for it. */
 export class World {
-  private readonly listings: Map<string, Listing>;
-  private readonly indexes = new Map<string, Map<string | undefined, unknown[]>>();
+  private readonly listings: Map<ListingKind, Map<string, Listing>>;
+  private readonly indexes = new Map<Listing, Record<string, Map<string | undefined, unknown[]>>>();
   private readonly asked = new Map<Listing, Set<string>>();
 
   constructor(readonly inventory: Inventory) {
-    this.listings = new Map(inventory.listings.map((listing) => [`${listing.kind} ${listing.region}`, listing]));
+    this.listings = new Map();
+    for (const listing of inventory.listings)
+      remembered(this.listings, listing.kind, () => new Map()).set(listing.region, listing);
   }
 
   listing<K extends ListingKind>(kind: K, region: string): Listing<K> | undefined {
-    return this.listings.get(`${kind} ${LISTINGS[kind].global ? GLOBAL : region}`) as Listing<K> | undefined;
+    return this.listings.get(kind)?.get(LISTINGS[kind].global ? GLOBAL : region) as Listing<K> | undefined;
   }
 
   all<K extends ListingKind>(kind: K, region: string): Items[K][] {
@@ -50,10 +52,11 @@ export class World {
     keyOf: (item: Items[K]) => string | undefined,
     key: string,
   ): Items[K][] {
-    const index = remembered(this.indexes, `${kind} ${region} ${indexName}`, () =>
-      groupBy(this.all(kind, region), keyOf),
-    );
-    return (index.get(key) ?? []) as Items[K][];
+    const listing = this.listing(kind, region);
+    if (!listing) return [];
+    const indexes = remembered(this.indexes, listing, () => ({}));
+    indexes[indexName] ??= groupBy(listing.items, keyOf);
+    return (indexes[indexName].get(key) ?? []) as Items[K][];
   }
 
   /** What can be said of an id that a listing lacks. */

@@ -1,3 +1,4 @@
+import { remembered } from "@/lib/model/collections";
 import type { Items, ListingKind, TemplateSpecification } from "@/lib/model/inventory";
 import type { AttributeSchema, JudgedType, Place } from "@/lib/model/terraform";
 import type { Attributes, Digest, Json } from "@/lib/model/values";
@@ -101,18 +102,46 @@ export interface ResourceType {
 }
 
 type Options = Omit<Field, "name" | "type">;
+/** Every row gets every key, in one order: the engine then reads them several times faster. */
+const BLANK_ROW: { [Key in keyof Required<Options>]: undefined } = {
+  nesting: undefined,
+  fields: undefined,
+  identifies: undefined,
+  hashed: undefined,
+  api: undefined,
+  terraformOnly: undefined,
+  reading: undefined,
+  legacy: undefined,
+  computed: undefined,
+  derived: undefined,
+  awsDefault: undefined,
+  zeroCounts: undefined,
+  keptWhenOmitted: undefined,
+  also: undefined,
+  merged: undefined,
+  view: undefined,
+  canonical: undefined,
+  why: undefined,
+  noDriftWhen: undefined,
+  ordered: undefined,
+  joined: undefined,
+  keyOf: undefined,
+  members: undefined,
+  memberFields: undefined,
+  labelOf: undefined,
+  presenceMatters: undefined,
+  refers: undefined,
+  holdsDisks: undefined,
+  holdsTags: undefined,
+  notInHcl: undefined,
+};
 const of =
   (type: Field["type"]) =>
-  (name: string, options: Options = {}): Field => ({ name, type, ...options });
+  (name: string, options: Options = {}): Field => ({ ...BLANK_ROW, name, type, ...options });
 const nested =
   (nesting: Field["nesting"]) =>
-  (name: string, fields: readonly Field[], options: Options = {}): Field => ({
-    name,
-    type: "block",
-    nesting,
-    fields,
-    ...options,
-  });
+  (name: string, fields: readonly Field[], options: Options = {}): Field =>
+    of("block")(name, { nesting, fields, ...options });
 
 export const text = of("string");
 export const number = of("number");
@@ -139,3 +168,14 @@ export const tristate = (name: string, options: Options = {}): Field =>
   });
 
 export const isCompared = (field: Field): boolean => !field.terraformOnly && !field.reading && !field.merged;
+
+/** A filter of any table, down to the fields that pass the test or hold one that does. It remembers its answers. */
+export function fieldsLeadingTo(test: (field: Field) => boolean): (fields: readonly Field[]) => Field[] {
+  const answers = new Map<readonly Field[], Field[]>();
+  const filter = (fields: readonly Field[]): Field[] =>
+    answers.get(fields) ??
+    remembered(answers, fields, () =>
+      fields.filter((field) => test(field) || (field.fields && filter(field.fields).length > 0)),
+    );
+  return filter;
+}

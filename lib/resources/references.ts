@@ -1,7 +1,6 @@
-import { remembered } from "@/lib/model/collections";
 import type { TemplateSpecification } from "@/lib/model/inventory";
 import { type Attributes, blocksOf, isUnknown, textOf } from "@/lib/model/values";
-import type { Field, ReferenceKind } from "./field";
+import { type Field, fieldsLeadingTo, type ReferenceKind } from "./field";
 
 export interface Reference {
   kind: ReferenceKind;
@@ -13,12 +12,7 @@ export interface Reference {
   template?: TemplateSpecification;
 }
 
-const referring = new Map<readonly Field[], Field[]>();
-const referringFields = (fields: readonly Field[]): Field[] =>
-  referring.get(fields) ??
-  remembered(referring, fields, () =>
-    fields.filter((field) => field.refers || (field.fields && referringFields(field.fields).length > 0)),
-  );
+const referringFields = fieldsLeadingTo((field) => field.refers !== undefined);
 
 function templateOf(specification: Attributes): TemplateSpecification {
   return {

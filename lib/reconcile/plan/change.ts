@@ -75,7 +75,7 @@ function fieldByField(
   evenEmpty: boolean,
 ): { drafts: Draft[]; forcing: Draft[] } {
   const { fields } = RESOURCE_TYPES[examined.subject.type];
-  const rows = new Map(comparedRows(examined, true).map((row) => [row.field, row]));
+  const rows = new Map(comparedRows(examined).map((row) => [row.field, row]));
   const [drafts, forcing]: [Draft[], Draft[]] = [[], []];
   const note = (found: Draft[], isForced: boolean): void => {
     drafts.push(...found);

@@ -2,6 +2,7 @@ import { isSecret, someLeaf } from "@/lib/model/values";
 import { listed } from "@/lib/model/words";
 import { RESOURCE_TYPES } from "@/lib/resources";
 import { align } from "@/lib/resources/align";
+import { fieldsThatMayDiffer } from "@/lib/resources/alike";
 import { DISK_SOURCES, EBS, ROOT } from "@/lib/resources/disks";
 import { NOT_SET, showCell } from "@/lib/resources/display";
 import type { Field, Side, Surroundings } from "@/lib/resources/field";
@@ -109,12 +110,12 @@ function misfiledRoots({ subject }: Examined, rows: Row[]): Draft[] {
   }));
 }
 
-export function comparedRows({ context, subject, around, aws }: Examined, withPlan = false): Row[] {
+export function comparedRows({ context, subject, around, aws }: Examined): Row[] {
   const { stored, change } = subject;
   const state = stored && expectedAttributes(stored.attributes, siblingsOf(context.siblings, subject));
   return align(
     RESOURCE_TYPES[subject.type].fields,
-    { state, aws, ...(withPlan && { before: change?.before, after: change?.after }) },
+    { state, aws, before: change?.before, after: change?.after },
     around,
   );
 }
@@ -123,7 +124,8 @@ export function comparedRows({ context, subject, around, aws }: Examined, withPl
 export function drift(examined: Examined): Draft[] {
   const { subject, around, aws } = examined;
   if (!aws || !subject.stored || subject.stored.deposed) return [];
-  const rows = comparedRows(examined);
+  const state = expectedAttributes(subject.stored.attributes, siblingsOf(examined.context.siblings, subject));
+  const rows = align(fieldsThatMayDiffer(RESOURCE_TYPES[subject.type].fields, state, aws), { state, aws }, around);
   // A description belongs to one version, so a new version has its own.
   const drifted = driftedRows(rows, around).filter((row) => !(around.newerVersion && keyOf(row) === "description"));
   const drafts = [...drifted.flatMap((row) => draftFor(examined, row)), ...misfiledRoots(examined, rows)];

@@ -1,7 +1,7 @@
 import { USER_DATA_LIMIT } from "@/lib/model/digests";
 import { type Attributes, blocksOf, isDigest, textOf } from "@/lib/model/values";
 import { plural } from "@/lib/model/words";
-import type { Field } from "@/lib/resources/field";
+import { type Field, fieldsLeadingTo } from "@/lib/resources/field";
 import type { Fault } from "../resolve";
 
 export interface Rejected {
@@ -25,6 +25,8 @@ const REJECTED_BY: Record<string, RegExp> = {
   throughput: /^(standard|gp2|st1|sc1|io1|io2)$/,
 };
 
+const rejectableFields = fieldsLeadingTo((field) => field.type === "userData" || field.name in REJECTED_BY);
+
 /** `strictVolumes` is for templates: for the other types the provider leaves such settings out, or AWS reports them back unasked. */
 export function rejectedValues(
   fields: readonly Field[],
@@ -34,7 +36,7 @@ export function rejectedValues(
   key = "",
   found: Rejected[] = [],
 ): Rejected[] {
-  for (const field of fields) {
+  for (const field of rejectableFields(fields)) {
     const value = owner[field.name];
     if (!value) continue;
     if (field.fields) {

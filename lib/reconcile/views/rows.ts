@@ -51,7 +51,7 @@ function judgement(row: Row, drifted: Set<Row>): Pick<ComparedRow, "status" | "n
 
 /** Plan, state and AWS side by side: every value that any of them has. */
 export function rowsOf(examined: Examined): ComparedRow[] {
-  const rows = comparedRows(examined, true);
+  const rows = comparedRows(examined);
   const drifted = new Set(driftedRows(rows, examined.around));
   const shown = rowsWhere(
     rows,

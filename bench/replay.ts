@@ -18,7 +18,7 @@ export async function startReplay(target: string): Promise<Replay> {
       const { accessKey, region, action, input } = callOf(request, body);
       const key = JSON.stringify([replay.tape, accessKey, region, action, { ...input, RoleSessionName: "" }]);
       if (!answers.has(key)) {
-        const headers = request.headers as Record<string, string>;
+        const { "content-length": _length, ...headers } = request.headers as Record<string, string>;
         const fresh = await fetch(target, { method: "POST", headers, body: body.toString() });
         answers.set(key, {
           type: fresh.headers.get("content-type") ?? "",

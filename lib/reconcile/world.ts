@@ -24,10 +24,12 @@ function reasonFor(kind: ListingKind, listing: Listing | undefined): string {
   return listing?.reason ?? `The ${noun} were not listed (${action}).`;
 }
 
+type Indexes = Record<string, Map<string | undefined, unknown[]>>;
+
 /** An inventory, indexed. It never calls a thing gone unless a whole listing speaks for it. */
 export class World {
   private readonly listings: Map<ListingKind, Map<string, Listing>>;
-  private readonly indexes = new Map<Listing, Record<string, Map<string | undefined, unknown[]>>>();
+  private readonly indexes = new Map<Listing, Indexes>();
   private readonly asked = new Map<Listing, Set<string>>();
 
   constructor(readonly inventory: Inventory) {
@@ -54,7 +56,7 @@ export class World {
   ): Items[K][] {
     const listing = this.listing(kind, region);
     if (!listing) return [];
-    const indexes = remembered(this.indexes, listing, () => ({}));
+    const indexes = remembered(this.indexes, listing, (): Indexes => ({}));
     indexes[indexName] ??= groupBy(listing.items, keyOf);
     return (indexes[indexName].get(key) ?? []) as Items[K][];
   }

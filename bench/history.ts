@@ -46,15 +46,15 @@ export async function liveThroughHistory(): Promise<string> {
 
 /** Each table's rows of the first account, and what a copy needs besides its account's number and names. */
 const COPIES: [table: string, owner: string, changes?: string][] = [
-  ["Account", "id"],
-  ["Source", "name", "'id', t.id || '-' || $2"],
+  ["Account", "t.id"],
+  ["Source", "t.name", "'id', t.id || '-' || $2"],
   ["StateVersion", `(SELECT name FROM "Source" WHERE id = t."sourceId")`, `'sourceId', t."sourceId" || '-' || $2`],
-  ["Snapshot", '"accountId"'],
-  ["ResourceVersion", '"accountId"', `'id', nextval('"ResourceVersion_id_seq"')`],
-  ["Blob", '"accountId"'],
-  ["Evaluation", '"accountId"'],
-  ["Finding", '"accountId"', `'id', t.id || '-' || $2, 'sourceId', t."sourceId" || '-' || $2`],
-  ["Resource", '"accountId"'],
+  ["Snapshot", 't."accountId"'],
+  ["ResourceVersion", 't."accountId"', `'id', nextval('"ResourceVersion_id_seq"')`],
+  ["Blob", 't."accountId"'],
+  ["Evaluation", 't."accountId"'],
+  ["Finding", 't."accountId"', `'id', t.id || '-' || $2, 'sourceId', t."sourceId" || '-' || $2`],
+  ["Resource", 't."accountId"'],
 ];
 
 /** Further accounts are copies of the first one's rows: 18,000 real evaluations would take most of an hour. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { signedIn } from "@/app/runtime";
+import { currentTotals, signedIn } from "@/app/runtime";
 import { Logo } from "@/components/shell/logo";
 import { Navigation } from "@/components/shell/navigation";
 import { Refresher } from "@/components/shell/refresher";
@@ -8,8 +8,8 @@ import { UserMenu } from "@/components/shell/user-menu";
 import { Link } from "@/components/ui/link";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { viewer, read } = await signedIn();
-  const { toReview, busy } = await read.getTotals();
+  const { viewer } = await signedIn();
+  const { toReview, busy } = await currentTotals();
   return (
     <div className="lg:grid lg:grid-cols-[13.5rem_minmax(0,1fr)]">
       <a href="#main" className="button absolute -top-20 left-2 z-50 focus:top-2">

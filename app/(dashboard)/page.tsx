@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { signedIn } from "@/app/runtime";
+import { currentTotals, signedIn } from "@/app/runtime";
 import { filterOf, type PageProps, queryOf } from "@/app/search-params";
 import { AccountTable } from "@/components/accounts/account-table";
 import { FirstRun } from "@/components/accounts/first-run";
@@ -42,7 +42,7 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
   const { viewer, read } = await signedIn();
   const query = await queryOf(props);
   const filter = filterOf(accountFilter, query);
-  const [totals, accounts, trend] = await Promise.all([read.getTotals(), read.listAccounts(filter), read.getTrend()]);
+  const [totals, accounts, trend] = await Promise.all([currentTotals(), read.listAccounts(filter), read.getTrend()]);
   const isAdmin = viewer.permissions.includes("admin");
   if (totals.accounts === 0)
     return (

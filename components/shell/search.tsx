@@ -4,7 +4,7 @@ import { Search as SearchIcon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { TYPE_NOUNS } from "@/lib/model/terraform";
-import type { AccountSummary } from "@/lib/store/overview";
+import type { AccountMatch } from "@/lib/store/overview";
 import type { ResourceSummary } from "@/lib/store/resources";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
@@ -14,7 +14,7 @@ import { useHydrated } from "../ui/use-action";
 
 interface Results {
   q: string;
-  accounts: AccountSummary[];
+  accounts: AccountMatch[];
   resources: ResourceSummary[];
   error?: string;
 }

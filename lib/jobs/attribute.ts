@@ -26,12 +26,11 @@ export async function attributeFindings({ store }: Services, accountId: string):
     ),
   }));
   const attributions = await whoChanged(accessOf(store, account), account.regions[0] ?? "", suspects);
-  let isPending = false;
-  for (const [at, { id, firstSeenAt }] of findings.entries()) {
+  const found = findings.flatMap(({ id, firstSeenAt }, at) => {
     const attribution = attributions[at];
     const provisional = attribution?.status === "none" && Date.now() - Number(firstSeenAt) < TRAIL_DELAY_MS;
-    isPending ||= provisional;
-    if (attribution) await attribute(store, id, provisional ? { ...attribution, provisional } : attribution);
-  }
-  return isPending;
+    return attribution ? { id, attribution: provisional ? { ...attribution, provisional } : attribution } : [];
+  });
+  await attribute(store, found);
+  return found.some(({ attribution }) => "provisional" in attribution);
 }

@@ -142,6 +142,8 @@ export async function findingsToAttribute(
   }));
 }
 
-export async function attribute({ db }: Store, id: string, attribution: Attribution): Promise<void> {
-  await db.finding.updateMany({ where: { id }, data: { attribution: JSON.stringify(attribution) } });
+export async function attribute({ db }: Store, found: { id: string; attribution: Attribution }[]): Promise<void> {
+  await db.$executeRaw`
+    UPDATE "Finding" f SET attribution = given.attribution::text
+    FROM json_to_recordset(${JSON.stringify(found)}::json) AS given(id text, attribution json) WHERE f.id = given.id`;
 }

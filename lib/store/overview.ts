@@ -140,13 +140,27 @@ const ORDERS: Record<AccountFilter["sort"], Prisma.AccountOrderByWithRelationInp
   age: [{ wholeSnapshotAt: { sort: "asc", nulls: "first" } }],
 };
 
+function whereAccounts(q: string | undefined): Prisma.AccountWhereInput {
+  const like = { contains: literally(q ?? ""), mode: "insensitive" as const };
+  return { removedAt: null, OR: q ? [{ name: like }, { id: like }, { team: like }] : undefined };
+}
+
+export type AccountMatch = Pick<Account, "id" | "name" | "team">;
+
+export const searchAccounts = ({ db }: Store, q: string): Promise<AccountMatch[]> =>
+  db.account.findMany({
+    where: whereAccounts(q),
+    orderBy: { name: "asc" },
+    take: 5,
+    select: { id: true, name: true, team: true },
+  });
+
 export function listAccounts(
   { db }: Store,
   { q, sort, page }: AccountFilter,
   pageSize = 20,
 ): Promise<Page<AccountSummary>> {
-  const like = { contains: literally(q ?? ""), mode: "insensitive" as const };
-  const where = { removedAt: null, OR: q ? [{ name: like }, { id: like }, { team: like }] : undefined };
+  const where = whereAccounts(q);
   const orderBy = [...ORDERS[sort], { name: "asc" as const }, { id: "asc" as const }];
   return paged(
     page,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { findingFilter, resourceFilter } from "@/lib/model/filters";
 import { getFinding, listFindings } from "@/lib/store/findings";
-import { listAccounts } from "@/lib/store/overview";
+import { searchAccounts } from "@/lib/store/overview";
 import { getResource, listResources, searchResources } from "@/lib/store/resources";
 import { operation } from "../operation";
 
@@ -40,9 +40,9 @@ export const FINDINGS = [
     summary: "Search accounts and resources",
     permission: "read",
     query: z.object({ q: text }),
-    handle: async ({ store, query: { q } }) => ({
-      accounts: (await listAccounts(store, { q, sort: "name", page: 1 }, 5)).items,
-      resources: await searchResources(store, q),
-    }),
+    async handle({ store, query: { q } }) {
+      const [accounts, resources] = await Promise.all([searchAccounts(store, q), searchResources(store, q)]);
+      return { accounts, resources };
+    },
   }),
 ];

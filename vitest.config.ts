@@ -20,6 +20,8 @@ export default defineConfig({
           name: "servers",
           include: ["tests/{installation,servers}/*.test.ts"],
           env: { TEST_DATABASE: "postgres" },
+          // The kill tests take every core.
+          fileParallelism: false,
         },
       },
       { extends: true, test: { ...shared, name: "package", include: ["tests/package/*.test.ts"] } },

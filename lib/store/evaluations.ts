@@ -1,77 +1,16 @@
 import { chunks, unique } from "@/lib/model/collections";
 import { sha256 } from "@/lib/model/digests";
-import type { Finding } from "@/lib/model/finding";
-import type { EvaluationDetails, EvaluationResult, FindingRow, Transitions } from "@/lib/model/records";
-import { ALARM_VERDICTS, isAlarm } from "@/lib/model/rules";
+import type { EvaluationDetails, EvaluationResult } from "@/lib/model/records";
 import { plainText } from "@/lib/model/search";
 import { lockAccount } from "./accounts";
 import { alertNewFindings } from "./alerts";
 import { refreshCounts, refreshTotals } from "./counts";
 import type { Tx } from "./database";
 import type { Account } from "./generated/client";
-import { ignorerOf } from "./ignore-rules";
 import { queueScanWithin } from "./scans";
 import { BATCH, writeBlobs } from "./snapshots";
-import { parsed, type Store } from "./store";
-
-async function writeFindings(
-  tx: Tx,
-  account: Account,
-  transitions: Transitions,
-  seq: number,
-  now: Date,
-): Promise<void> {
-  const { id: accountId } = account;
-  const ignorer = await ignorerOf(tx, now);
-  const standing = (row: FindingRow) => ({ ...row, ...ignorer(parsed<Finding>(row.data)) });
-  const first = { accountId, fromSeq: seq, firstSnapshot: account.snapshotSeq, firstSeenAt: now, newsSeq: seq };
-  for (const some of chunks(transitions.opened, BATCH))
-    await tx.finding.createMany({
-      data: some.map((row) => ({ ...standing(row), ...first, news: isAlarm(row.verdict) ? "new" : null })),
-    });
-
-  for (const { episode, row } of transitions.updated) {
-    const { id } = episode;
-    if (episode.data !== row.data)
-      await tx.findingVersion.create({
-        data: { findingId: id, untilSeq: seq, data: episode.data },
-        select: { untilSeq: true },
-      });
-    await tx.finding.update({
-      where: { id },
-      data: { ...standing(row), held: false, lastSeenAt: null },
-      select: { id: true },
-    });
-    if (episode.valuesDigest === row.valuesDigest || !isAlarm(row.verdict)) continue;
-    // What was acknowledged was other values.
-    await tx.$executeRaw`
-      UPDATE "Finding" SET news = coalesce(news, 'changed'), "newsSeq" = ${seq}, attribution = NULL,
-        "alertedAt" = CASE WHEN review = 'acknowledged' THEN NULL ELSE "alertedAt" END, review = nullif(review, 'acknowledged')
-      WHERE id = ${id}`;
-  }
-
-  const [before] = await tx.$queryRaw<{ at: Date }[]>`
-    SELECT s."takenAt" AS at FROM "Evaluation" e JOIN "Snapshot" s ON s."accountId" = e."accountId" AND s.seq = e."snapshotSeq" WHERE e."accountId" = ${accountId} AND e.seq = ${seq - 1}`;
-  const update = async (
-    ids: string[],
-    data: Parameters<Tx["finding"]["updateMany"]>[0]["data"],
-    where: object = {},
-  ): Promise<void> => {
-    for (const some of chunks(ids, 10_000))
-      await tx.finding.updateMany({ where: { id: { in: some }, ...where }, data });
-  };
-  const { held, resolved, outOfScope } = transitions;
-  const closing = { toSeq: seq, closedAt: now, held: false, snoozedUntil: null, news: null };
-  await update([...held, ...resolved, ...outOfScope], { lastSeenAt: before?.at ?? now }, { held: false });
-  await update(held, { held: true });
-  await update(
-    resolved,
-    { ...closing, status: "resolved", news: "resolved", newsSeq: seq },
-    { status: "open", verdict: { in: ALARM_VERDICTS } },
-  );
-  await update(resolved, { ...closing, status: "resolved" }, { toSeq: null });
-  await update(outOfScope, { ...closing, status: "out-of-scope" });
-}
+import type { Store } from "./store";
+import { writeFindings } from "./transitions";
 
 async function writeResources(
   tx: Tx,

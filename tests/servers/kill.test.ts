@@ -53,10 +53,13 @@ describe.each(DATABASES)("kill -9 on the %s database", (kind) => {
       async () => acknowledged.scans.push((await admin.call(`POST /accounts/${ACCOUNT}/scans`)).id),
     ];
     const repeat = async (chore) => {
-      for (;;) await Promise.all([chore(++counter), setTimeout(100)]);
+      for (;;) await Promise.all([chore(++counter), setTimeout(250)]);
     };
-    for (const moment of moments(KILLS.atWork, 6000)) {
+    for (const [round, moment] of moments(KILLS.atWork, 2000).entries()) {
+      const uploads = acknowledged.serials.length;
       const working = Promise.allSettled(chores.map(repeat));
+      // A new process takes some seconds to reach its first write of a state, so half the kills wait for that.
+      if (round % 2) await until("an upload", () => acknowledged.serials.length > uploads);
       await setTimeout(moment);
       await server.stop("SIGKILL");
       // Only the kill may have ended them.

@@ -75,7 +75,7 @@ describe.each(DATABASES)("kill -9 on the %s database", (kind) => {
     const { store, close } = await openPlace(place);
     const { db } = store;
     const stored = {
-      serials: (await db.stateVersion.findMany()).map(({ serial }) => serial),
+      serials: (await db.stateVersion.findMany()).map(({ serial }) => Number(serial)),
       comments: (await db.reviewEvent.findMany()).map(({ comment }) => comment),
       scans: (await db.scan.findMany({ where: { activeFor: null } })).map(({ id }) => id),
     };

@@ -20,7 +20,8 @@ export class Pages {
       size: "A4",
       margin: MARGIN,
       autoFirstPage: false,
-      font: fontFile("DejaVuSans"),
+      // A font that is first loaded by its path is read from disk again at each later use of its name.
+      font: "",
       info: { Title: title, Creator: "fleetdiff" },
     });
     this.doc.registerFont("plain", fontFile("DejaVuSans")).registerFont("bold", fontFile("DejaVuSans-Bold"));

@@ -23,8 +23,11 @@ export const countsInWords = (counts: Counts): string =>
 export function headlineOf({ status, counts, checked, ignored }: ReportHead): string {
   const hidden = ignored.reduce((sum, rule) => sum + rule.count, 0);
   const among = `${plural(checked, "resource")} checked${hidden > 0 ? `, ${plural(hidden, "finding")} ignored` : ""}`;
-  if (status === "findings")
-    return `${plural(alarmsIn(counts), "finding")} to look at (${countsInWords(counts)}); ${among}.`;
+  if (status === "findings") {
+    const { unknown, notice, ...alarms } = counts;
+    const besides = countsInWords({ unknown, notice });
+    return `${plural(alarmsIn(counts), "finding")} to look at (${countsInWords(alarms)})${besides && `, besides ${besides}`}; ${among}.`;
+  }
   if (status === "incomplete")
     return `Incomplete: nothing wrong was found, but not everything could be checked; ${among}.`;
   return checked === 0 ? "No fleet resource was there to check." : `Nothing to repair; ${among}.`;

@@ -10,6 +10,7 @@ import { extractText } from "unpdf";
 import { describe, expect, it } from "vitest";
 import { render } from "@/lib/reports";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
+import { headlineOf } from "@/lib/reports/summary";
 import { CASE_NAMES, caseNamed, checkFiles, filesOfFleet } from "../support/cases";
 import { aFleet } from "../support/fleets";
 
@@ -102,6 +103,13 @@ it("fits a pull request comment, and says how much it left out", async () => {
   const comment = String(await written({ head, findings: Array(5000).fill(findings[0]) }, "markdown"));
   expect(comment.length).toBeLessThan(65_536);
   expect(comment).toMatch(/more findings did not fit/);
+});
+
+it("keeps what is no alarm out of the headline's sum", () => {
+  const head = { status: "findings", counts: { broken: 1, drift: 2, unknown: 4, notice: 1 }, checked: 9, ignored: [] };
+  expect(headlineOf(head)).toBe(
+    "3 findings to look at (1 broken, 2 drift), besides 4 unknown, 1 notice; 9 resources checked.",
+  );
 });
 
 it.each(["json", "csv", "html", "xlsx", "pdf"])("writes %s while the findings are still coming", async (format) => {

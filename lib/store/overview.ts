@@ -1,3 +1,4 @@
+import { pick } from "@/lib/model/collections";
 import type { AccountFilter } from "@/lib/model/filters";
 import type { Counts } from "@/lib/model/finding";
 import type { EvaluationDetails } from "@/lib/model/records";
@@ -10,32 +11,33 @@ import { DAY_MS, dayOf, literally, type Page, paged, parsed, type Store } from "
 const STALE_WITHOUT_SCHEDULE_MS = 7 * DAY_MS;
 const OVERDUE_MS = 15 * 60_000;
 
-export type AccountSummary = Pick<
-  Account,
-  | "id"
-  | "name"
-  | "team"
-  | "mode"
-  | "regions"
-  | "profile"
-  | "roleArn"
-  | "allStatesPresent"
-  | "cron"
-  | "timeZone"
-  | "nextRunAt"
-  | "snapshotSeq"
-  | "evaluationSeq"
-  | "snapshotAt"
-  | "wholeSnapshotAt"
-  | "signedAt"
-  | "alarms"
-  | "ignored"
-  | "toReview"
-  | "checked"
-  | "unclaimed"
-  | "stateCount"
-  | "oldestAlarm"
-> & {
+const SHOWN = [
+  "id",
+  "name",
+  "team",
+  "mode",
+  "regions",
+  "profile",
+  "roleArn",
+  "allStatesPresent",
+  "cron",
+  "timeZone",
+  "nextRunAt",
+  "snapshotSeq",
+  "evaluationSeq",
+  "snapshotAt",
+  "wholeSnapshotAt",
+  "signedAt",
+  "alarms",
+  "ignored",
+  "toReview",
+  "checked",
+  "unclaimed",
+  "stateCount",
+  "oldestAlarm",
+] as const;
+
+export type AccountSummary = Pick<Account, (typeof SHOWN)[number]> & {
   /** Only `in-sync` is green: everything was read, lately, and nothing is wrong. */
   status: "findings" | "incomplete" | "in-sync";
   counts: Counts;
@@ -72,62 +74,15 @@ const WITH_SCAN = {
 } as const;
 
 function summaryOf(account: Account & { scans: NonNullable<AccountSummary["scan"]>[] }): AccountSummary {
-  const {
-    id,
-    name,
-    team,
-    mode,
-    regions,
-    profile,
-    roleArn,
-    allStatesPresent,
-    cron,
-    timeZone,
-    nextRunAt,
-    snapshotSeq,
-    evaluationSeq,
-    snapshotAt,
-    wholeSnapshotAt,
-    signedAt,
-    alarms,
-    ignored,
-    toReview,
-    checked,
-    unclaimed,
-    stateCount,
-    oldestAlarm,
-  } = account;
   const counts = parsed<Counts>(account.counts);
   const doubts = doubtsAbout(account, counts, Date.now());
   const evaluating = account.inputsVersion > account.evaluatedVersion;
   return {
-    id,
-    name,
-    team,
-    mode,
-    regions,
-    profile,
-    roleArn,
-    allStatesPresent,
-    cron,
-    timeZone,
-    nextRunAt,
-    snapshotSeq,
-    evaluationSeq,
-    snapshotAt,
-    wholeSnapshotAt,
-    signedAt,
-    alarms,
-    ignored,
-    toReview,
-    checked,
-    unclaimed,
-    stateCount,
-    oldestAlarm,
+    ...pick(account, SHOWN),
     counts,
     doubts,
     evaluating,
-    status: alarms > 0 ? "findings" : doubts.length > 0 || evaluating ? "incomplete" : "in-sync",
+    status: account.alarms > 0 ? "findings" : doubts.length > 0 || evaluating ? "incomplete" : "in-sync",
     hasExternalId: account.externalId !== null,
     scan: account.scans[0],
   };

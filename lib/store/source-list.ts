@@ -1,22 +1,26 @@
+import { pick } from "@/lib/model/collections";
+import type { Source } from "./generated/client";
 import { literally, type Page, paged, type Store } from "./store";
 
-export interface SourceSummary {
-  id: string;
-  name: string;
-  kind: string;
-  team: string | null;
-  accounts: string[];
-  needsAccount: boolean;
-  version: number;
+const SHOWN = [
+  "id",
+  "name",
+  "kind",
+  "team",
+  "accounts",
+  "needsAccount",
+  "version",
+  "lineage",
+  "checkedAt",
+  "locked",
+  "error",
+] as const;
+
+export interface SourceSummary extends Pick<Source, (typeof SHOWN)[number]> {
   serial: number | null;
-  lineage: string | null;
   format?: string;
   fleetResources: number;
   changedAt?: Date;
-  checkedAt: Date;
-  locked: boolean;
-  /** Why it is stale. */
-  error: string | null;
   plan?: { id: string; name: string; expired: boolean; headline?: string };
 }
 
@@ -46,48 +50,28 @@ export function listSources(
       where: { OR: sources.map(({ id, version }) => ({ sourceId: id, number: version })) },
       omit: { data: true },
     });
-    return sources.map(
-      ({
+    return sources.map((source) => {
+      const {
         id,
-        name,
-        kind,
-        team,
-        accounts,
-        needsAccount,
-        version,
         serial,
-        lineage,
-        checkedAt,
-        locked,
-        error,
+        version,
         plans: [plan],
-      }) => {
-        const current = versions.find(({ sourceId }) => sourceId === id);
-        return {
-          id,
-          name,
-          kind,
-          team,
-          accounts,
-          needsAccount,
-          version,
-          lineage,
-          checkedAt,
-          locked,
-          error,
-          serial: serial === null ? null : Number(serial),
-          format: current?.format,
-          fleetResources: current?.fleetResources ?? 0,
-          changedAt: current?.createdAt,
-          plan: plan && {
-            id: plan.id,
-            name: plan.name,
-            expired: plan.stateVersion !== version,
-            headline: plan.results[0]?.headline,
-          },
-        };
-      },
-    );
+      } = source;
+      const current = versions.find(({ sourceId }) => sourceId === id);
+      return {
+        ...pick(source, SHOWN),
+        serial: serial === null ? null : Number(serial),
+        format: current?.format,
+        fleetResources: current?.fleetResources ?? 0,
+        changedAt: current?.createdAt,
+        plan: plan && {
+          id: plan.id,
+          name: plan.name,
+          expired: plan.stateVersion !== version,
+          headline: plan.results[0]?.headline,
+        },
+      };
+    });
   };
   return paged(page, find, (window) => db.source.count({ where, ...window }));
 }

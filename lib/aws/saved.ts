@@ -13,6 +13,7 @@ import {
   type ListingKind,
 } from "@/lib/model/inventory";
 import { LIMITS, refuseMany, refuseOversize } from "@/lib/model/limits";
+import { jsonObjectIn } from "@/lib/model/logs";
 import { decodeText, naming, parseJson } from "@/lib/model/text";
 import { type Attributes, dig, isRecord, textOf, textsOf } from "@/lib/model/values";
 import { listed } from "@/lib/model/words";
@@ -33,8 +34,9 @@ function parseSaved({ bytes }: SavedFile): Attributes | string {
   const text = decodeText(bytes);
   if (!/\S/.test(text)) return "it is empty, so the call probably failed";
   if (/^\s*An error occurred \(/.test(text)) return "it holds the AWS CLI's error message";
-  if (!/^\s*\{/.test(text)) return "it is not a JSON object (use --output json, and no --query)";
-  const document = parseJson(text);
+  const json = jsonObjectIn(text);
+  if (!json) return "it is not one JSON object (save one call in a file, with --output json and no --query)";
+  const document = parseJson(json);
   return isRecord(document) ? document : "it is not a JSON object";
 }
 

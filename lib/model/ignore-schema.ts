@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "./errors";
 import type { IgnoreRule } from "./ignore";
+import { jsonObjectIn } from "./logs";
 import { RULE_NAMES } from "./rules";
 import { decodeText, naming, parseJson } from "./text";
 
@@ -35,7 +36,9 @@ const fileSchema = z.strictObject({ version: z.literal(1).optional(), ignore: z.
 
 export const readIgnoreFile = (name: string, bytes: Uint8Array): IgnoreRule[] =>
   naming(name, () => {
-    const parsed = fileSchema.safeParse(parseJson(decodeText(bytes)));
+    const text = decodeText(bytes);
+    if (!/\S/.test(text)) throw new InputError('The file is empty. With no rules, write { "ignore": [] }.');
+    const parsed = fileSchema.safeParse(parseJson(jsonObjectIn(text) ?? text));
     if (!parsed.success) throw new InputError(describeIssues(parsed.error));
     return parsed.data.ignore;
   });

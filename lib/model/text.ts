@@ -45,7 +45,11 @@ export function parseJson(text: string): Json {
     const position = Number(/position (\d+)/.exec(message)?.[1] ?? Number.NaN);
     if (/end of JSON|Unterminated string/.test(message) || position >= text.trimEnd().length)
       throw new InputError("The JSON is cut short. Save or download it again.");
-    throw new InputError(`The JSON is damaged${Number.isNaN(position) ? "" : ` at character ${position}`}.`);
+    throw new InputError(
+      Number.isNaN(position)
+        ? "The JSON is damaged: it holds something that JSON does not allow, such as a comment or a word without quotes."
+        : `The JSON is damaged at character ${position}. Look there for a comment, or a stray or missing comma.`,
+    );
   }
 }
 

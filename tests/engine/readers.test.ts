@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { readIgnoreFile } from "@/lib/model/ignore-schema";
 import { LIMITS } from "@/lib/model/limits";
 import { brief, CASE_NAMES, caseNamed, checkFiles, findingsOf } from "../support/cases";
 
@@ -86,6 +87,35 @@ describe("files as people save them", () => {
     );
     expect(await findingsOf(saved)).toEqual(await findingsOf(recorded));
   });
+
+  it.each(["colours", "GitHub's timestamps", "Jenkins's timestamps", "a comment's fence"])(
+    "reads states, plans, AWS output and ignore rules with %s",
+    async (variant) => {
+      const copied = (content) => COPIED[variant](JSON.stringify(content, null, 2));
+      const saved = Object.fromEntries(Object.entries(recorded).map(([name, content]) => [name, copied(content)]));
+      expect(await findingsOf(saved)).toEqual(await findingsOf(recorded));
+      const ignore = [{ attribute: "max_size", reason: "Tuned by hand." }];
+      expect(readIgnoreFile("rules.json", Buffer.from(copied({ ignore })))).toEqual(ignore);
+    },
+  );
+
+  it("takes no listing from a log of several AWS calls, and says so", async () => {
+    const name = "aws/describe-auto-scaling-groups.json";
+    const log = ["$ aws", { AutoScalingGroups: [] }, "$ aws", recorded[name]].map((part) =>
+      JSON.stringify(part, null, 2),
+    );
+    const { head, findings } = await checkFiles({ ...withoutPlan, [name]: log.join("\n") });
+    expect(head.notes.join()).toMatch(/skipped: it is not one JSON object/);
+    expect(findings.map(({ verdict }) => verdict)).toEqual(["unknown"]);
+  });
+
+  it.each([
+    ["", /file is empty/],
+    ['{"ignore": [NaN]}', /word without quotes/],
+    ['{"ignore": [],}', /character 14.*comma/],
+  ])("names what is wrong with the ignore file %j", (text, message) =>
+    expect(() => readIgnoreFile("rules.json", Buffer.from(text))).toThrow(message),
+  );
 
   it.each(Object.keys({ ...SAVED, ...COPIED }))("reads plan text of every era with %s", async (variant) => {
     for (const name of TEXT_PLANS) {

@@ -26,8 +26,13 @@ export async function checkFiles(files, { scope = "account", rules = [], group =
     yield* matching(/^(?!main\.).*\.tfstate$/);
   }
   const { workspaces, notes } = await readWorkspaces(states(), matching(/^plan\./)[0]);
-  const { inventory } = readSaved(matching(/^aws\//), regionHint([], workspaces));
-  return check({ inventory, workspaces, scope, group }, rules, notes, new Date("2026-12-01T12:00:00Z"));
+  const { inventory, skipped } = readSaved(matching(/^aws\//), regionHint([], workspaces));
+  return check(
+    { inventory, workspaces, scope, group },
+    rules,
+    [...notes, ...skipped],
+    new Date("2026-12-01T12:00:00Z"),
+  );
 }
 
 export const findingsOf = async (files, options = undefined) => (await checkFiles(files, options)).findings;

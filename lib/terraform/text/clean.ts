@@ -1,17 +1,7 @@
-import { stripVTControlCharacters } from "node:util";
 import { InputError } from "@/lib/model/errors";
+import { printedLines } from "@/lib/model/logs";
 import { listed } from "@/lib/model/words";
 
-const LOG_PREFIXES = [
-  // GitHub Actions (also through `gh run view --log`), Azure Pipelines and GitLab
-  /^(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\uFEFF?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?: \d\d[OE][ +]| |$)/,
-  // Jenkins
-  /^\[(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:\.\d+)?Z?\](?: |$)/,
-  /^\d\d:\d\d:\d\d(?: {1,2}|$)(?!STD)/,
-  // A quoted pull request comment
-  /^>(?: |$)/,
-  /^##\[\w+\]/,
-];
 const TERRAGRUNT =
   /^(?:\d\d:\d\d:\d\d\.\d+ )?(?:STDOUT|STDERR|ERROR) {1,3}(?:\[([^\]]{1,300})\] )?(?:terraform|tofu)(?:\.exe)?: ?/;
 const OLD_TERRAGRUNT = /^\[([\w./-]{0,300}\/[\w./-]{0,300}|[\w-]{1,100})\](?: |$)/;
@@ -27,17 +17,15 @@ export function severalPlans(detail: string): InputError {
 /** The lines that Terraform printed, without what terminals, CI systems and Terragrunt put around them. */
 export function cleanLines(text: string): string[] {
   const units = new Set<string>();
-  const lines = stripVTControlCharacters(text)
-    .split(/\r\n|[\r\n]/)
-    .map((raw) => {
-      let line = LOG_PREFIXES.reduce((rest, prefix) => rest.replace(prefix, ""), raw.replaceAll("\u00a0", " "));
-      const unit = TERRAGRUNT.exec(line) ?? OLD_TERRAGRUNT.exec(line);
-      if (unit && !NOT_UNITS.test(unit[1] ?? "")) {
-        line = line.slice(unit[0].length);
-        if (unit[1] && /^\s*(Plan: |No changes\.|Error: )/.test(line.replace(FRAME, ""))) units.add(unit[1]);
-      }
-      return line.replace(FRAME, "").trimEnd();
-    });
+  const lines = printedLines(text).map((printed) => {
+    let line = printed;
+    const unit = TERRAGRUNT.exec(line) ?? OLD_TERRAGRUNT.exec(line);
+    if (unit && !NOT_UNITS.test(unit[1] ?? "")) {
+      line = line.slice(unit[0].length);
+      if (unit[1] && /^\s*(Plan: |No changes\.|Error: )/.test(line.replace(FRAME, ""))) units.add(unit[1]);
+    }
+    return line.replace(FRAME, "").trimEnd();
+  });
   if (units.size > 1) throw severalPlans(`a Terragrunt log of the units ${listed([...units])}`);
   return lines;
 }

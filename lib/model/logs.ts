@@ -1,0 +1,31 @@
+// Text that was copied from a terminal, a CI log or a pull request comment.
+import { stripVTControlCharacters } from "node:util";
+import { LIMITS } from "./limits";
+
+const LOG_PREFIXES = [
+  // GitHub Actions (also through `gh run view --log`), Azure Pipelines and GitLab
+  /^(?:[^\t]{1,200}\t[^\t]{1,200}\t)?\uFEFF?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?: \d\d[OE][ +]| |$)/,
+  // Jenkins
+  /^\[(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:\.\d+)?Z?\](?: |$)/,
+  /^\d\d:\d\d:\d\d(?: {1,2}|$)(?!STD)/,
+  // A quoted pull request comment
+  /^>(?: |$)/,
+  /^##\[\w+\]/,
+];
+
+/** The lines as the program printed them. */
+export const printedLines = (text: string): string[] =>
+  stripVTControlCharacters(text)
+    .split(/\r\n|[\r\n]/)
+    .map((line) => LOG_PREFIXES.reduce((rest, prefix) => rest.replace(prefix, ""), line.replaceAll("\u00a0", " ")));
+
+/** The text if it is a JSON object, or else the one object among its lines. Of several, none is chosen. */
+export function jsonObjectIn(text: string): string | undefined {
+  if (/^\s*\{/.test(text)) return text;
+  if (text.length > LIMITS.planTextBytes) return undefined;
+  const lines = printedLines(text).map((line) => line.trimEnd());
+  const [start, another] = lines.flatMap((line, at) => (/^\{($|")/.test(line) ? [at] : []));
+  if (start === undefined || another !== undefined) return undefined;
+  const end = lines[start] === "{" ? lines.indexOf("}", start) : start;
+  return lines.slice(start, end < 0 ? undefined : end + 1).join("\n");
+}

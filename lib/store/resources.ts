@@ -21,15 +21,11 @@ const COMMON =
 function matching(q: string): Prisma.Sql {
   const terms = termsOf(q).sort((a, b) => b.length - a.length);
   const telling = terms.filter((term) => !COMMON.test(term)).slice(0, 3);
-  const phrases = q
-    .toLowerCase()
-    .split(/\s+/)
-    .map((phrase) => Prisma.sql`strpos(r.search, ${phrase}) > 0`);
-  const indexed =
-    telling.length > 0
-      ? [Prisma.sql`array_to_tsvector(r.terms) @@ ${telling.map((term) => `'${term}':*`).join(" & ")}::tsquery`]
-      : [];
-  return Prisma.join([...indexed, ...phrases], " AND ");
+  const phrases = q.toLowerCase().split(/\s+/);
+  // Only a phrase's last word can be unfinished. The index skips through a whole word, and reads all of a prefix.
+  const lexemes = telling.map((term) => `'${term}'${phrases.some((phrase) => phrase.endsWith(term)) ? ":*" : ""}`);
+  const indexed = telling.length > 0 ? [Prisma.sql`array_to_tsvector(r.terms) @@ ${lexemes.join(" & ")}::tsquery`] : [];
+  return Prisma.join([...indexed, ...phrases.map((phrase) => Prisma.sql`strpos(r.search, ${phrase}) > 0`)], " AND ");
 }
 
 function conditionOf({ account, region, type, state, status, tag, q }: Partial<ResourceFilter>): Prisma.Sql {

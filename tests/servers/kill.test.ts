@@ -58,8 +58,8 @@ describe.each(DATABASES)("kill -9 on the %s database", (kind) => {
     for (const [round, moment] of moments(KILLS.atWork, 2000).entries()) {
       const uploads = acknowledged.serials.length;
       const working = Promise.allSettled(chores.map(repeat));
-      // A new process takes some seconds to reach its first write of a state, so half the kills wait for that.
-      if (round % 2) await until("an upload", () => acknowledged.serials.length > uploads);
+      // A new process takes some seconds to reach its first write of a state, so every third kill waits for that.
+      if (round % 3 === 0) await until("an upload", () => acknowledged.serials.length > uploads);
       await setTimeout(moment);
       await server.stop("SIGKILL");
       // Only the kill may have ended them.

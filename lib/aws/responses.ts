@@ -1,12 +1,7 @@
+import { pick } from "@/lib/model/collections";
 import { userDataDigest } from "@/lib/model/digests";
 import type { GroupInstance, Items, ListingKind, Role } from "@/lib/model/inventory";
 import { type Attributes, blocksOf, dig, isRecord, type Json, listOf, recordOf, textOf } from "@/lib/model/values";
-
-function pick(source: Attributes, ...keys: string[]): Attributes {
-  const picked: Attributes = {};
-  for (const key of keys) if (source[key] !== undefined) picked[key] = source[key];
-  return picked;
-}
 
 /** The CLI prints ISO 8601 with an offset, or epoch seconds; the SDK gives dates. */
 function isoTime(value: Json | undefined): string | undefined {

@@ -19,13 +19,17 @@ export const printedLines = (text: string): string[] =>
     .split(/\r\n|[\r\n]/)
     .map((line) => LOG_PREFIXES.reduce((rest, prefix) => rest.replace(prefix, ""), line.replaceAll("\u00a0", " ")));
 
+/** The object that opens on a line: that line alone, or down to the brace that closes it at the margin. */
+export function jsonObjectAt(lines: string[], start: number): string {
+  const end = lines[start] === "{" ? lines.indexOf("}", start) : start;
+  return lines.slice(start, end < 0 ? undefined : end + 1).join("\n");
+}
+
 /** The text if it is a JSON object, or else the one object among its lines. Of several, none is chosen. */
 export function jsonObjectIn(text: string): string | undefined {
   if (/^\s*\{/.test(text)) return text;
   if (text.length > LIMITS.planTextBytes) return undefined;
   const lines = printedLines(text).map((line) => line.trimEnd());
   const [start, another] = lines.flatMap((line, at) => (/^\{($|")/.test(line) ? [at] : []));
-  if (start === undefined || another !== undefined) return undefined;
-  const end = lines[start] === "{" ? lines.indexOf("}", start) : start;
-  return lines.slice(start, end < 0 ? undefined : end + 1).join("\n");
+  return start === undefined || another !== undefined ? undefined : jsonObjectAt(lines, start);
 }

@@ -17,7 +17,7 @@ export const VERDICT_COLOURS: Record<Verdict, string> = {
   notice: "#52525b",
 };
 
-export const countsInWords = (counts: Counts): string =>
+const countsInWords = (counts: Counts): string =>
   VERDICTS.flatMap((verdict) => (counts[verdict] ? `${counts[verdict]} ${verdict}` : [])).join(", ");
 
 export function headlineOf({ status, counts, checked, ignored }: ReportHead): string {

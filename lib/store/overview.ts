@@ -78,7 +78,7 @@ function summaryOf(account: Account & { scans: NonNullable<AccountSummary["scan"
   const doubts = doubtsAbout(account, counts, Date.now());
   const evaluating = account.inputsVersion > account.evaluatedVersion;
   return {
-    ...pick(account, SHOWN),
+    ...pick(account, ...SHOWN),
     counts,
     doubts,
     evaluating,

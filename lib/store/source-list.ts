@@ -59,7 +59,7 @@ export function listSources(
       } = source;
       const current = versions.find(({ sourceId }) => sourceId === id);
       return {
-        ...pick(source, SHOWN),
+        ...pick(source, ...SHOWN),
         serial: serial === null ? null : Number(serial),
         format: current?.format,
         fleetResources: current?.fleetResources ?? 0,

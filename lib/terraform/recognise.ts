@@ -1,5 +1,6 @@
 import { InputError } from "@/lib/model/errors";
 import { LIMITS, refuseOversize } from "@/lib/model/limits";
+import { jsonObjectAt } from "@/lib/model/logs";
 import { decodeText, parseJson } from "@/lib/model/text";
 import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf } from "@/lib/model/values";
 import { cleanLines } from "./text/clean";
@@ -81,9 +82,7 @@ function wrappedJson(lines: string[]): string | undefined {
   const start = lines.findIndex(
     (line, at) => line === "{" && /^\s*"(format_)?version"/.test(lines.slice(at + 1, at + 4).find(Boolean) ?? ""),
   );
-  if (single || start < 0) return single;
-  const end = lines.indexOf("}", start);
-  return lines.slice(start, end < 0 ? undefined : end + 1).join("\n");
+  return single || start < 0 ? single : jsonObjectAt(lines, start);
 }
 
 function recogniseText(text: string): Recognised {

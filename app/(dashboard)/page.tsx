@@ -15,7 +15,7 @@ import { accountFilter } from "@/lib/model/filters";
 import type { Counts } from "@/lib/model/finding";
 import { alarmsIn } from "@/lib/model/report";
 import { VERDICTS } from "@/lib/model/rules";
-import { plural } from "@/lib/model/words";
+import { listed, plural } from "@/lib/model/words";
 
 export const metadata = { title: "Overview" };
 
@@ -42,7 +42,12 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
   const { viewer, read } = await signedIn();
   const query = await queryOf(props);
   const filter = filterOf(accountFilter, query);
-  const [totals, accounts, trend] = await Promise.all([currentTotals(), read.listAccounts(filter), read.getTrend()]);
+  const [totals, accounts, trend, failing] = await Promise.all([
+    currentTotals(),
+    read.listAccounts(filter),
+    read.getTrend(),
+    read.failingChannels(),
+  ]);
   const isAdmin = viewer.permissions.includes("admin");
   if (totals.accounts === 0)
     return (
@@ -80,6 +85,20 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
           </span>
         )}
       </PageHeader>
+      {failing.length > 0 && (
+        <Callout
+          tone="warning"
+          actions={
+            isAdmin && (
+              <Link href="/settings/alerts" className="button small">
+                See why
+              </Link>
+            )
+          }
+        >
+          Alerts are not getting through to {listed(failing.map(({ name }) => name))}.
+        </Callout>
+      )}
       {totals.samples > 0 && (
         <Callout
           actions={

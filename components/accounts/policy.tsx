@@ -11,7 +11,15 @@ const TITLES: [PolicyFormat, string][] = [
 
 export function Policy({ policyAs }: { policyAs(format: PolicyFormat): string }): ReactNode {
   return (
-    <Section title="What it needs in AWS" hint="Only calls that read.">
+    <Section
+      title="What it needs in AWS"
+      hint={
+        <>
+          Only calls that read. If your own parameters name images, add them with{" "}
+          <code>fleetdiff policy --image-parameters '/images/*'</code>.
+        </>
+      }
+    >
       {TITLES.map(([format, title]) => (
         <details key={format} name="policy" open={format === "json"}>
           <summary className="mb-1 font-medium">{title}</summary>

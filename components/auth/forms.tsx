@@ -17,10 +17,10 @@ export function SignInForm({ next }: { next: string }): ReactNode {
   );
 }
 
-export const SingleSignOn = (): ReactNode => (
+export const SingleSignOn = ({ secret }: { secret?: string }): ReactNode => (
   <Form
     button="Continue with single sign-on"
-    submit={async () => (await api<{ url: string }>("POST /api/auth/oidc")).url}
+    submit={async () => (await api<{ url: string }>("POST /api/auth/oidc", { secret })).url}
   />
 );
 
@@ -61,3 +61,25 @@ export function JoinForm({
     </Form>
   );
 }
+
+export const PasswordForm = (): ReactNode => (
+  <Form
+    className="flex max-w-sm flex-col gap-3"
+    button="Change the password"
+    done="Changed."
+    submit={({ text }) =>
+      api("POST /api/auth/password", { currentPassword: text("current"), newPassword: text("new") })
+    }
+  >
+    <Field label="Current password" name="current" type="password" autoComplete="current-password" required />
+    <Field
+      label="New password"
+      name="new"
+      type="password"
+      autoComplete="new-password"
+      minLength={12}
+      required
+      hint="At least 12 characters."
+    />
+  </Form>
+);

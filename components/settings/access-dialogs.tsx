@@ -4,8 +4,7 @@ import { PERMISSION_MEANINGS, PERMISSIONS, ROLES } from "@/lib/model/access";
 import { api } from "../ui/api";
 import { Code } from "../ui/code";
 import { DialogButton } from "../ui/dialog";
-import { Check, Field, type Fields, Form, Options, Row, Select } from "../ui/form";
-import { useAction } from "../ui/use-action";
+import { Check, Field, type Fields, Form, Row, Select } from "../ui/form";
 
 /** A form whose result is a secret that is shown once. */
 function OnceForm({
@@ -86,25 +85,3 @@ export const TokenButton = (): ReactNode => (
     )}
   </DialogButton>
 );
-
-export function RoleSelect({ id, email, current }: { id: string; email: string; current: string }): ReactNode {
-  const { run, isBusy, error } = useAction();
-  return (
-    <>
-      <select
-        aria-label={`Role of ${email}`}
-        className="input"
-        value={current}
-        disabled={isBusy}
-        onChange={({ target: { value } }) => run(() => api(`PATCH /people/${id}`, { role: value }))}
-      >
-        <Options options={[...ROLES, ["disabled", "no access"]]} />
-      </select>
-      {error && (
-        <p role="alert" className="text-xs text-broken">
-          {error}
-        </p>
-      )}
-    </>
-  );
-}

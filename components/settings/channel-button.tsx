@@ -11,6 +11,26 @@ const KINDS = [
   ["webhook", "Signed webhook"],
 ] as const;
 
+const MailFields = (): ReactNode => (
+  <Row>
+    <Field label="Mail server" name="host" required placeholder="smtp.example.com" />
+    <Field label="Port" name="port" type="number" min={1} max={65_535} placeholder="587, or 465 with TLS" />
+    <Field label="User" name="user" />
+    <Field label="Password" name="password" type="password" hint="Stored encrypted, and not shown again." />
+    <Field label="From" name="from" type="email" required />
+    <Field label="To" name="to" type="email" multiple required hint="Separated by commas." />
+    <Select
+      label="Encryption"
+      name="security"
+      options={[
+        ["starttls", "STARTTLS"],
+        ["tls", "TLS from the start"],
+        ["none", "None, and no password"],
+      ]}
+    />
+  </Row>
+);
+
 function ChannelForm({ close }: { close(): void }): ReactNode {
   const [kind, setKind] = useState("slack");
   const submit = ({ text, list, isOn }: Fields): Promise<void> =>
@@ -19,6 +39,11 @@ function ChannelForm({ close }: { close(): void }): ReactNode {
       name: text("name"),
       url: text("url"),
       secret: text("secret"),
+      host: text("host"),
+      port: Number(text("port")) || undefined,
+      security: text("security"),
+      user: text("user"),
+      password: text("password"),
       from: text("from"),
       to: kind === "email" ? list("to") : undefined,
       accounts: list("accounts"),
@@ -32,13 +57,17 @@ function ChannelForm({ close }: { close(): void }): ReactNode {
         <Field label="Name" name="name" required />
         <Select label="Kind" value={kind} options={KINDS} onChange={({ target }) => setKind(target.value)} />
       </Row>
-      <Field
-        label={kind === "email" ? "SMTP server" : "Webhook URL"}
-        name="url"
-        required
-        placeholder={kind === "email" ? "smtp://user:password@host:587" : "https://"}
-        hint="Stored encrypted, and not shown again."
-      />
+      {kind === "email" ? (
+        <MailFields />
+      ) : (
+        <Field
+          label="Webhook URL"
+          name="url"
+          required
+          placeholder="https://"
+          hint="Stored encrypted, and not shown again."
+        />
+      )}
       {kind === "webhook" && (
         <Field
           label="Signing secret"
@@ -49,12 +78,7 @@ function ChannelForm({ close }: { close(): void }): ReactNode {
           hint="At least 16 characters."
         />
       )}
-      {kind === "email" && (
-        <Row>
-          <Field label="From" name="from" type="email" required />
-          <Field label="To" name="to" type="email" multiple required />
-        </Row>
-      )}
+
       <Row>
         <Field label="Only these account ids" name="accounts" hint="Separated by commas. Empty means all." />
         <Field label="Only these teams" name="teams" />

@@ -28,19 +28,22 @@ export const BucketButton = (): ReactNode => (
   <DialogButton
     button="Connect S3"
     title="Read states from an S3 bucket"
-    about="It needs s3:ListBucket and s3:GetObject. Workspaces and Terragrunt layouts are found by themselves."
+    about="It needs s3:ListBucket and s3:GetObject, and kms:Decrypt if a KMS key encrypts the bucket. Workspaces and Terragrunt layouts are found by themselves."
   >
     {(close) => (
       <Form
         button="Connect"
         submit={(fields) =>
-          connect("s3", ["bucket", "region", "prefix", "profile", "roleArn", "externalId"], fields).then(close)
+          connect("s3", ["bucket", "region", "prefix", "lockTable", "profile", "roleArn", "externalId"], fields).then(
+            close,
+          )
         }
       >
         <Row>
           <Field label="Bucket" name="bucket" required />
           <Field label="Region" name="region" placeholder="eu-west-1" />
           <Field label="Key prefix" name="prefix" />
+          <Field label="Lock table" name="lockTable" hint="If DynamoDB locks the states. Needs dynamodb:GetItem." />
           <Field label="Team" name="team" />
         </Row>
         <Globs example="**/*.tfstate env:/**" />

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Viewer } from "@/lib/model/access";
+import { listed, plural } from "@/lib/model/words";
 import type { ConnectionSummary } from "@/lib/store/connections";
 import { ActionButton, ConfirmButton } from "../ui/action-button";
 import { Nothing, Section } from "../ui/layout";
@@ -58,10 +59,20 @@ export function Connections({
           columns={[
             {
               title: "Backend",
-              cell: ({ name, kind, error }) => (
+              cell: ({ name, kind, error, skipped, skippedExamples }) => (
                 <>
                   <span className="font-medium">{name}</span>
                   <Sub>{kind === "s3" ? "S3" : "HCP Terraform"}</Sub>
+                  {skipped > 0 && (
+                    <Sub>
+                      {plural(
+                        skipped,
+                        kind === "s3" ? "key matches" : "workspace matches",
+                        kind === "s3" ? "keys match" : "workspaces match",
+                      )}{" "}
+                      no include glob, such as {listed(skippedExamples)}.
+                    </Sub>
+                  )}
                   {error && <div className="text-xs text-drift">{error}</div>}
                 </>
               ),

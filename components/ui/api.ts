@@ -2,6 +2,7 @@ export class ApiError extends Error {
   constructor(
     message: string,
     readonly answer: object = {},
+    readonly status?: number,
   ) {
     super(message);
   }
@@ -18,9 +19,9 @@ export async function api<T = unknown>(route: string, body?: unknown, signal?: A
   }).catch(() => {
     throw new ApiError("The server could not be reached.");
   });
-  const answer = await response
-    .json()
-    .catch(() => ({ error: `The server, or a proxy before it, answered HTTP ${response.status}.` }));
-  if (!response.ok) throw new ApiError(answer.error, answer);
-  return answer as T;
+  const { ok, status } = response;
+  const answer = await response.json().catch(() => undefined);
+  // A proxy's own page is a failure, whatever its status.
+  if (ok && answer) return answer as T;
+  throw new ApiError(answer?.error ?? `The server, or a proxy before it, answered HTTP ${status}.`, answer, status);
 }

@@ -19,8 +19,9 @@ export const test = base.extend<{ serve: typeof startServer }>({
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
-      // The browser logs every 4xx answer, which is how the API refuses bad input.
-      const isRefusal = /status of 4\d\d/.test(message.text()) && /\/api\/|\/no-such/.test(message.location().url);
+      // The browser logs every 4xx answer, which is how the API refuses bad input. Only a test's own route answers 502.
+      const isRefusal =
+        /status of (4\d\d|502)/.test(message.text()) && /\/api\/|\/no-such/.test(message.location().url);
       if (message.type() === "error" && !isRefusal) faults.push(`${message.location().url}: ${message.text()}`);
     });
     page.on("request", (request) => {

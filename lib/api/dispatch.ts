@@ -1,22 +1,21 @@
 import type { z } from "zod";
-import { viewerOf } from "@/lib/auth/auth";
-import { readWhole } from "@/lib/backends/backend";
+import { viewerOf } from "@/lib/auth/viewer";
 import { PERMISSION_MEANINGS, type Viewer } from "@/lib/model/access";
 import { InputError, isInputError, NotFoundError, RefusedError } from "@/lib/model/errors";
-import { describeIssues } from "@/lib/model/ignore-schema";
+import { describeIssues, IN_PLAIN_WORDS } from "@/lib/model/invalid";
 import { LIMITS } from "@/lib/model/limits";
-import { plainText } from "@/lib/model/search";
 import { decodeText, parseJson } from "@/lib/model/text";
+import { readWhole } from "@/lib/model/transfers";
 import { type Json, someLeaf } from "@/lib/model/values";
-import { beginAudit, endAudit } from "@/lib/store/audit";
+import { audit, auditRefusal } from "@/lib/store/audit";
 import { outageOf } from "@/lib/store/database";
 import { ping } from "@/lib/store/measures";
+import { audited } from "./audited";
 import type { Backend, Operation } from "./operation";
 import { OPERATIONS } from "./operations";
+import { bodyOf } from "./uploads";
 
 const NOBODY: Viewer = { name: "nobody", permissions: [] };
-/** Never written to the audit log. */
-const SECRET_FIELDS = new Set(["password", "secret", "token", "url", "externalId"]);
 
 const ROUTES = OPERATIONS.map((operation) => ({
   operation,
@@ -34,17 +33,15 @@ function refuseCrossSite({ headers }: Request, publicUrl: string): void {
 
 function validated<T>(schema: z.ZodType<T> | undefined, value: Json): T | undefined {
   if (!schema) return undefined;
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, IN_PLAIN_WORDS);
   if (!parsed.success) throw new InputError(describeIssues(parsed.error));
   if (someLeaf(value, (leaf) => typeof leaf === "string" && /[\0\p{Surrogate}]/u.test(leaf)))
     throw new InputError("Text must be valid Unicode, without NUL characters.");
   return parsed.data;
 }
 
-async function jsonOf({ body }: Request): Promise<Json> {
-  const text = body
-    ? decodeText(await readWhole(body as unknown as AsyncIterable<Uint8Array>, "The request", LIMITS.requestBytes))
-    : "";
+async function jsonOf(request: Request): Promise<Json> {
+  const text = decodeText(await readWhole(bodyOf(request, "The request"), "The request", LIMITS.requestBytes));
   return text ? parseJson(text) : {};
 }
 
@@ -53,35 +50,14 @@ async function admit(backend: Backend, request: Request, operation: Operation | 
   const viewer = await viewerOf(backend.auth, backend.store, request.headers);
   if (!viewer) throw new RefusedError(401, "Sign in, or send a valid API token as Authorization: Bearer.");
   if (operation && operation.permission !== "login" && !viewer.permissions.includes(operation.permission)) {
-    if (request.method !== "GET")
-      await beginAudit(backend.store, viewer.name, operation.summary, "Not permitted.", "refused");
+    const deed = { actor: viewer.name, action: operation.summary, detail: "Not permitted." };
+    await (request.method === "GET" ? auditRefusal(backend.store, deed) : audit(backend.store, deed, "refused"));
     throw new RefusedError(
       403,
       `That needs the ${operation.permission} permission (${PERMISSION_MEANINGS[operation.permission]}).`,
     );
   }
   return viewer;
-}
-
-async function audited(
-  backend: Backend,
-  actor: string,
-  action: string,
-  given: object,
-  work: () => Promise<unknown>,
-): Promise<unknown> {
-  const detail = JSON.stringify(given, (key, value) => (SECRET_FIELDS.has(key) && value ? "(hidden)" : value));
-  const entry = await beginAudit(backend.store, actor, action, plainText(detail === "{}" ? "" : detail, 2000));
-  let outcome: "done" | "refused" = "refused";
-  try {
-    const result = await work();
-    outcome = "done";
-    return result;
-  } finally {
-    // The change stands or falls without this: an entry left as started says so.
-    await endAudit(backend.store, entry, outcome).catch(() => {});
-    backend.nudge();
-  }
 }
 
 async function answer(backend: Backend, request: Request): Promise<Response> {
@@ -99,18 +75,10 @@ async function answer(backend: Backend, request: Request): Promise<Response> {
     Object.fromEntries([...url.searchParams].filter(([, value]) => value !== "")),
   );
   const body = operation.body && validated(operation.body, await jsonOf(request));
-  const work = (): Promise<unknown> => operation.handle({ ...backend, request, viewer, id, query, body });
+  const call = { ...backend, request, viewer, id, query, body };
   // Open routes write their own entries, once past their rate limit.
   const isAudited = !isReading && !operation.readOnly && operation.permission !== "open";
-  const result = await (isAudited
-    ? audited(
-        backend,
-        viewer.name,
-        operation.summary,
-        { id: id || undefined, ...(query as object), ...(body as object) },
-        work,
-      )
-    : work());
+  const result = await (isAudited ? audited(operation, call) : operation.handle(call));
   return result instanceof Response ? result : Response.json(result ?? {});
 }
 
@@ -123,7 +91,11 @@ export async function dispatch(
     return await answer(backend, request);
   } catch (error) {
     if (error instanceof RefusedError)
-      return Response.json({ error: error.message, ...error.details }, { status: error.status });
+      return Response.json(
+        { error: error.message, ...error.details },
+        // The rest of a stalled request is not waited for.
+        { status: error.status, headers: error.status === 408 ? { connection: "close" } : {} },
+      );
     if (isInputError(error))
       return Response.json(
         { error: error.message },

@@ -32,6 +32,8 @@ export interface Operation<Query = unknown, Body = unknown> {
   upload?: "application/octet-stream" | "multipart/form-data" | "application/json";
   /** A POST that changes nothing, and so leaves no audit entry. */
   readOnly?: true;
+  /** For the audit log: the rows that the body names by id. */
+  targets?(body: Body): [collection: string, ids: string[]];
   /** A JSON value, or a whole response. */
   handle(call: Call<Query, Body>): Promise<unknown>;
 }

@@ -1,20 +1,17 @@
 import { betterAuth } from "better-auth";
 import { prismaAdapter } from "better-auth/adapters/prisma";
-import { APIError } from "better-auth/api";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
-import { type Permission, ROLE_PERMISSIONS, type Role, type Viewer } from "@/lib/model/access";
-import { beginAudit } from "@/lib/store/audit";
-import { takeInvitationFor } from "@/lib/store/people";
+import { useUpInvitations } from "@/lib/store/invitations";
 import type { Store } from "@/lib/store/store";
-import { findToken } from "@/lib/store/tokens";
+import type { OidcSettings } from "./oidc";
+import { discoveryUrlOf, personFrom, roleOfNewcomer } from "./oidc";
 
 export const OIDC = "oidc";
 export const CLIENT_HEADER = "x-fleetdiff-client";
 
 export interface AuthOptions {
   publicUrl: string;
-  /** `role` is for people whom nobody invited. Without it they are turned away. */
-  oidc?: { issuer: string; clientId: string; clientSecret?: string; role?: Role };
+  oidc?: OidcSettings;
   onWarning(message: string): void;
 }
 
@@ -24,7 +21,8 @@ const NO_TOKENS = { accessToken: null, refreshToken: null, idToken: null };
 export function createAuth(store: Store, { publicUrl, oidc, onWarning }: AuthOptions) {
   const provider = oidc && {
     providerId: OIDC,
-    discoveryUrl: `${oidc.issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
+    discoveryUrl: discoveryUrlOf(oidc),
+    getUserInfo: (tokens: { idToken?: string; accessToken?: string }) => personFrom(store, oidc, tokens),
     clientId: oidc.clientId,
     clientSecret: oidc.clientSecret,
     scopes: ["openid", "email", "profile"],
@@ -54,33 +52,19 @@ export function createAuth(store: Store, { publicUrl, oidc, onWarning }: AuthOpt
       user: {
         create: {
           async before(user) {
-            // An invitation goes by address, so the provider must vouch for the address.
-            const role = (user.emailVerified && (await takeInvitationFor(store, user.email))) || oidc?.role;
-            if (!role) throw new APIError("FORBIDDEN", { code: "not_invited", message: "not_invited" });
-            await beginAudit(store, user.email, "Join through OIDC", `as ${role}`, "done");
+            const role = await roleOfNewcomer(store, oidc, user);
             return { data: { ...user, name: user.name || user.email, role } };
           },
         },
       },
       account: {
-        create: { before: async (account) => ({ data: { ...account, ...NO_TOKENS } }) },
+        create: {
+          before: async (account) => ({ data: { ...account, ...NO_TOKENS } }),
+          after: ({ userId }) => useUpInvitations(store, userId),
+        },
         update: { before: async (account) => ({ data: { ...account, ...NO_TOKENS } }) },
       },
     },
   });
 }
 export type Auth = ReturnType<typeof createAuth>;
-
-export async function viewerOf(auth: Auth, store: Store, headers: Headers): Promise<Viewer | undefined> {
-  const bearer = /^Bearer (\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
-  // A proxy in front may send a bearer token of its own along with the person's cookie.
-  if (bearer?.startsWith("fdt_")) {
-    const token = await findToken(store, bearer);
-    return token ? { name: `token ${token.name}`, permissions: token.scopes as Permission[] } : undefined;
-  }
-  const user = (await auth.api.getSession({ headers }))?.user;
-  const role = user?.role as Role | undefined;
-  return user && role && ROLE_PERMISSIONS[role]
-    ? { name: user.email, userId: user.id, role, permissions: ROLE_PERMISSIONS[role] }
-    : undefined;
-}

@@ -1,6 +1,10 @@
-import { hashPassword } from "better-auth/crypto";
+import { hashPassword, verifyPassword } from "better-auth/crypto";
+import type { Viewer } from "@/lib/model/access";
 import { InputError, RefusedError } from "@/lib/model/errors";
-import { acceptInvitation, findInvitation, forgiveAttempts, isDisabled, withinRate } from "@/lib/store/people";
+import { audit } from "@/lib/store/audit";
+import { acceptInvitation, findInvitation } from "@/lib/store/invitations";
+import { isDisabled, passwordHashOf, setPassword } from "@/lib/store/people";
+import { forgiveAttempts, withinRate } from "@/lib/store/rate-limits";
 import type { Store } from "@/lib/store/store";
 import { type Auth, CLIENT_HEADER } from "./auth";
 
@@ -47,11 +51,29 @@ export async function join(
   }
   const { password } = given;
   const email = invitation.email ?? given.email;
-  await acceptInvitation(store, invitation, {
+  const role = await acceptInvitation(store, invitation, {
     email,
-    name: given.name || email,
+    name: given.name,
     passwordHash: await hashPassword(password),
   });
+  const detail = invitation.isNew ? `joined as ${role}` : `stays ${role}`;
+  await audit(store, { actor: email, action: "Set a password through a link", detail }, "done");
   await forgiveAttempts(store, `email ${email}`, true);
   return (await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true })).headers;
+}
+
+/** Guesses at the present password count as failed sign-ins do, since a session can be left open. */
+export async function changePassword(
+  store: Store,
+  { userId: id, name: email, sessionId }: Viewer,
+  { currentPassword, newPassword }: { currentPassword: string; newPassword: string },
+): Promise<void> {
+  if (!id) throw new RefusedError(403, "A token has no password.");
+  const hash = await passwordHashOf(store, id);
+  if (!hash) throw new InputError("You sign in through single sign-on, and have no password here.");
+  await limit(store, `email ${email}`, FOR_AN_ADDRESS);
+  if (!(await verifyPassword({ hash, password: currentPassword })))
+    throw new InputError("The current password is wrong.");
+  await forgiveAttempts(store, `email ${email}`, true);
+  await setPassword(store, { id, email }, await hashPassword(newPassword), sessionId);
 }

@@ -1,4 +1,7 @@
 import type { AwsCredentialIdentityProvider } from "@smithy/types";
+import { pick } from "@/lib/model/collections";
+import { errorCode, NO_CREDENTIALS } from "./failures";
+import type { RequestHandler } from "./transport";
 
 /** How to reach one account. Never a key: those come from the SDK's chain. */
 export interface Access {
@@ -12,12 +15,7 @@ export interface ClientConfig {
   credentials: AwsCredentialIdentityProvider;
   retryMode: string;
   maxAttempts: number;
-  requestHandler: {
-    connectionTimeout: number;
-    requestTimeout: number;
-    socketTimeout: number;
-    throwOnRequestTimeout: boolean;
-  };
+  requestHandler: RequestHandler;
 }
 
 /** Gives the settings for a client of one account, in any region. */
@@ -25,30 +23,34 @@ export type Session = (region: string) => ClientConfig;
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
 
-function transport(region: string): Omit<ClientConfig, "credentials"> {
-  const timeout = Number(process.env.FLEETDIFF_AWS_TIMEOUT_MS) || 30_000;
-  return {
-    region,
-    retryMode: process.env.AWS_RETRY_MODE ?? "adaptive",
-    maxAttempts: Number(process.env.AWS_MAX_ATTEMPTS) || 6,
-    requestHandler: {
-      connectionTimeout: Math.min(timeout, 5_000),
-      requestTimeout: timeout,
-      socketTimeout: timeout,
-      throwOnRequestTimeout: true,
-    },
-  };
+async function ownCredentials(
+  profile: string | undefined,
+  clientConfig: Omit<ClientConfig, "credentials">,
+): Promise<AwsCredentialIdentityProvider> {
+  const { defaultProvider } = await import("@aws-sdk/credential-provider-node");
+  const provide = defaultProvider({ profile, clientConfig: pick(clientConfig, "region", "requestHandler") });
+  return (options) =>
+    provide(options).catch(async (error: unknown) => {
+      if (!/ProviderError/.test(errorCode(error))) throw error;
+      const { credentialProblem } = await import("./credential-problems");
+      throw Object.assign(new Error(await credentialProblem(error, profile)), { name: NO_CREDENTIALS });
+    });
 }
 
 /** One provider serves all of an account's clients, so a role is assumed once. */
 export async function openSession({ profile, roleArn, externalId }: Access, homeRegion: string): Promise<Session> {
-  const { defaultProvider } = await import("@aws-sdk/credential-provider-node");
-  let credentials: AwsCredentialIdentityProvider = defaultProvider({ profile, clientConfig: { region: homeRegion } });
+  const transport = {
+    retryMode: process.env.AWS_RETRY_MODE ?? "adaptive",
+    maxAttempts: Number(process.env.AWS_MAX_ATTEMPTS) || 6,
+    requestHandler: await (await import("./transport")).pacedHandler(),
+  };
+  const home = { ...transport, region: homeRegion };
+  let credentials = await ownCredentials(profile, home);
   if (roleArn) {
     const { assumedRole } = await import("./sdk/assume-role");
-    credentials = assumedRole(roleArn, externalId, { ...transport(homeRegion), credentials });
+    credentials = assumedRole(roleArn, externalId, { ...home, credentials });
   }
-  return (region) => ({ ...transport(region), credentials });
+  return (region) => ({ ...transport, region, credentials });
 }
 
 export async function defaultRegion(profile?: string): Promise<string | undefined> {

@@ -1,11 +1,9 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { ListingKind } from "@/lib/model/inventory";
 import type { ClientConfig } from "./access";
-import { genuineAnswers } from "./genuine-answers";
-
-interface HasMiddleware {
-  middlewareStack: { add(middleware: never, options: { step: "deserialize"; priority: "low" }): void };
-}
+import type { HasMiddleware } from "./genuine-answers";
+import { genuineOnly } from "./genuine-answers";
+import { withOptional } from "./optional-parameters";
 
 function lazily<Sdk, Client extends HasMiddleware>(
   load: () => Promise<Sdk>,
@@ -13,11 +11,7 @@ function lazily<Sdk, Client extends HasMiddleware>(
 ): <T>(use: (client: Client, sdk: Sdk) => Promise<T>) => Promise<T> {
   let opened: Promise<[Client, Sdk]> | undefined;
   return async (use) => {
-    opened ??= load().then((sdk) => {
-      const client = connect(sdk);
-      client.middlewareStack.add(genuineAnswers as never, { step: "deserialize", priority: "low" });
-      return [client, sdk];
-    });
+    opened ??= load().then((sdk) => [genuineOnly(connect(sdk)), sdk]);
     return use(...(await opened));
   };
 }
@@ -96,14 +90,12 @@ export function regionApi(config: ClientConfig): RegionApi {
         scaling((client, sdk) =>
           client.send(new sdk.DescribeScalingActivitiesCommand({ MaxRecords, NextToken, ...input })),
         ),
-      templates: (input, NextToken) =>
-        ec2((client, sdk) =>
-          client.send(new sdk.DescribeLaunchTemplatesCommand({ ...templatePage, NextToken, ...input })),
-        ),
-      templateVersions: (input, NextToken) =>
-        ec2((client, sdk) =>
-          client.send(new sdk.DescribeLaunchTemplateVersionsCommand({ ...templatePage, NextToken, ...input })),
-        ),
+      templates: withOptional(templatePage, (input, NextToken) =>
+        ec2((client, sdk) => client.send(new sdk.DescribeLaunchTemplatesCommand({ NextToken, ...input }))),
+      ),
+      templateVersions: withOptional(templatePage, (input, NextToken) =>
+        ec2((client, sdk) => client.send(new sdk.DescribeLaunchTemplateVersionsCommand({ NextToken, ...input }))),
+      ),
       fleets: (input, NextToken) =>
         ec2((client, sdk) =>
           client.send(new sdk.DescribeSpotFleetRequestsCommand({ MaxResults, NextToken, ...input })),

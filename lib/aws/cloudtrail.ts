@@ -8,6 +8,7 @@ import { dig, isRecord, type Json, textOf } from "@/lib/model/values";
 import { utcMinute } from "@/lib/model/words";
 import { type Access, openSession } from "./access";
 import { describeFailure } from "./failures";
+import { genuineOnly } from "./genuine-answers";
 import { CloudTrailClient, LookupEventsCommand } from "./sdk/cloudtrail";
 import { callsBehind, couldHaveSet } from "./trail-events";
 
@@ -59,7 +60,7 @@ export async function whoChanged(access: Access, homeRegion: string, suspects: S
   let lastCall = 0;
 
   async function lookUp(region: string, name: string): Promise<Events> {
-    const client = remembered(clients, region, () => new CloudTrailClient(session(region)));
+    const client = remembered(clients, region, () => genuineOnly(new CloudTrailClient(session(region))));
     const records: Json[] = [];
     let NextToken: string | undefined;
     for (let page = 0; page === 0 || (NextToken && page < MOST_PAGES); page++) {

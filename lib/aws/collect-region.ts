@@ -1,7 +1,7 @@
 import { chunks, unique } from "@/lib/model/collections";
 import { IMAGE_ALIAS_PREFIX, type Items, type Listing, type ListingKind, type Wanted } from "@/lib/model/inventory";
 import { imagesNamedIn, isLiveFleet, templatesNamedIn, templatesOfGroup } from "@/lib/model/named";
-import { blocksOf, textOf } from "@/lib/model/values";
+import { textOf } from "@/lib/model/values";
 import type { CalledKind, RegionApi } from "./calls";
 import { listingOf, type Pages, readPages } from "./paging";
 import { withPinnedVersions } from "./template-versions";
@@ -51,14 +51,17 @@ export function lister({ api, region, onListing }: Pick<RegionRequest, "api" | "
   return { done, listEach, list: <K extends CalledKind>(kind: K, input: object = {}) => listEach(kind, [input]) };
 }
 
-async function readAliases(request: RegionRequest, names: string[]): Promise<Listing<"imageAliases">> {
-  const calls = await Promise.all(
-    chunks(names, 10).map((Names) => request.api.inTurn(readPages, request.api, "imageAliases", { Names })),
-  );
-  // A parameter that was asked for by ARN answers by name.
-  for (const parameter of calls.flatMap((call) => call.responses).flatMap((response) => blocksOf(response.Parameters)))
-    if (names.includes(`${parameter.ARN}${parameter.Selector ?? ""}`)) parameter.Name = parameter.ARN;
-  return listingOf("imageAliases", request.region, calls, names);
+/** One parameter that may not be read fails the whole call, so then each is asked for alone. */
+async function readParameters(api: RegionApi, Names: string[]): Promise<Pages[]> {
+  const pages = await api.inTurn(readPages, api, "imageAliases", { Names });
+  if (pages.failure?.status === "refused" && Names.length > 1)
+    return (await Promise.all(Names.map((name) => readParameters(api, [name])))).flat();
+  return [{ ...pages, responses: pages.responses.map((response) => ({ ...response, Asked: Names })) }];
+}
+
+async function readAliases({ api, region }: RegionRequest, names: string[]): Promise<Listing<"imageAliases">> {
+  const calls = await Promise.all(chunks(names, 10).map((some) => readParameters(api, some)));
+  return listingOf("imageAliases", region, calls.flat(), names);
 }
 
 export async function readImages(request: RegionRequest, holders: Listing[]): Promise<Listing[]> {

@@ -1,10 +1,11 @@
 import pLimit from "p-limit";
 import { InputError } from "@/lib/model/errors";
+import type { ListingKind } from "@/lib/model/inventory";
 import { GLOBAL, type Inventory, type Items, type Listing, type Wanted } from "@/lib/model/inventory";
 import { type Access, openSession, type Session } from "./access";
 import { type RegionApi, regionApi } from "./calls";
 import { collectGroupChain, collectRegion, lister } from "./collect-region";
-import { describeFailure } from "./failures";
+import { BY_ORGANIZATION, describeFailure } from "./failures";
 
 const REGIONS_AT_ONCE = 4;
 const LISTINGS_PER_REGION = 18;
@@ -52,6 +53,12 @@ export async function connect(
   }
 }
 
+const FLEET_LISTINGS: ListingKind[] = ["groups", "launchConfigurations", "templates", "fleets"];
+
+/** Control Tower denies whole regions. One call that is denied is a missing permission, and stays a gap. */
+const isDeniedWhole = (listings: Listing[]): boolean =>
+  listings.every(({ kind, reason }) => !FLEET_LISTINGS.includes(kind) || reason?.includes(BY_ORGANIZATION));
+
 /** Reads an account. A failure spoils only its own listing; not knowing which account answered spoils the whole. */
 export async function collect(request: CollectRequest): Promise<Inventory> {
   const { access, regions, expectedAccount, group } = request;
@@ -71,7 +78,7 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
       region,
       now,
       onListing,
-      wanted: request.wanted?.(region) ?? { images: [], templateVersions: [] },
+      wanted: request.wanted?.(region) ?? { hasResources: false, images: [], templateVersions: [] },
       remembered: request.remembered?.(region) ?? [],
     };
     return group ? collectGroupChain(own, group) : collectRegion(own);
@@ -81,5 +88,17 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
     global.list("profiles"),
     global.list("roles"),
   ]);
-  return { account, origin: "live", takenAt: now.toISOString(), regions, listings: [...shared, ...regional.flat()] };
+  const denied = regions.filter(
+    (region, at) => isDeniedWhole(regional[at] ?? []) && !request.wanted?.(region).hasResources,
+  );
+  // With every region denied nothing was read, which must not pass for an empty account.
+  const deniedRegions = denied.length < regions.length ? denied : [];
+  return {
+    account,
+    origin: "live",
+    takenAt: now.toISOString(),
+    regions: regions.filter((region) => !deniedRegions.includes(region)),
+    deniedRegions,
+    listings: [...shared, ...regional.flat().filter(({ region }) => !deniedRegions.includes(region))],
+  };
 }

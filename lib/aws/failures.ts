@@ -1,4 +1,9 @@
 import { messageOf } from "@/lib/model/errors";
+import { networkCause } from "@/lib/model/network-errors";
+
+/** The name of an error whose message already gives the cause and the cure. */
+export const NO_CREDENTIALS = "NoCredentials";
+export const BY_ORGANIZATION = "by a service control policy of the organization";
 
 const DENIED = /^(UnauthorizedOperation|AccessDenied(Exception)?|OptInRequired)$/;
 
@@ -12,9 +17,6 @@ const CAUSES: [RegExp, string][] = [
     /AuthFailure|InvalidClientTokenId|UnrecognizedClient|RegionDisabled/,
     "AWS did not accept the credentials, or the region is not enabled for this account",
   ],
-  [/CredentialsProviderError/, "no AWS credentials were found"],
-  [/TimeoutError|ETIMEDOUT|AbortError/, "AWS did not answer in time"],
-  [/ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|EPIPE/, "AWS could not be reached"],
 ];
 
 export const errorCode = (error: unknown): string =>
@@ -26,7 +28,20 @@ export const errorCode = (error: unknown): string =>
 
 export function describeFailure(error: unknown, action: string): { status: "refused" | "failed"; reason: string } {
   const code = errorCode(error);
-  if (DENIED.test(code)) return { status: "refused", reason: `${action} was refused (${code}).` };
-  const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? messageOf(error).split("\n")[0]?.slice(0, 200);
-  return { status: "failed", reason: `${action} failed: ${cause} (${code}).` };
+  if (DENIED.test(code)) {
+    const by = /service control policy/.test(messageOf(error)) ? ` ${BY_ORGANIZATION}` : "";
+    return { status: "refused", reason: `${action} was refused${by} (${code}).` };
+  }
+  return { status: "failed", reason: `${action} failed: ${causeOfFailure(error, code)}.` };
+}
+
+function causeOfFailure(error: unknown, code: string): string {
+  if (code === NO_CREDENTIALS) return messageOf(error);
+  const known = CAUSES.find(([pattern]) => pattern.test(code))?.[1];
+  if (known) return `${known} (${code})`;
+  const unreachable = networkCause(error);
+  if (unreachable) return `AWS could not be reached: ${unreachable}`;
+  // AWS's own codes are worth having, since people search for them.
+  const message = messageOf(error).split("\n")[0]?.slice(0, 200).replace(/\.$/, "");
+  return code === "Error" ? String(message) : `${message} (${code})`;
 }

@@ -1,17 +1,28 @@
 import { buffer } from "node:stream/consumers";
-import type { DeserializeMiddleware, HttpResponse } from "@smithy/types";
+import type { DeserializeMiddleware, HttpRequest, HttpResponse } from "@smithy/types";
 
-/** How a whole answer ends: a JSON object, or the XML element that every action wraps its result in. */
-const ENDING = /(\}|<\/\w+Response>|<\w+Response[^<>]*\/>)\s*$/;
+/** How a whole answer ends: with the element that an action wraps its result in, or as a JSON object. */
+const XML_ENDING = /(<\/(\w+Response|ListBucketResult)>|<\w+Response[^<>]*\/>)\s*$/;
+const JSON_ENDING = /\}\s*$/;
 
-/** The SDK reads a proxy's page or an empty body as an empty listing, in which everything would seem deleted. */
-export const genuineAnswers: DeserializeMiddleware<object, object> = (next) => async (args) => {
+const refuseForeignAnswers: DeserializeMiddleware<object, object> = (next) => async (args) => {
   const result = await next(args);
   const response = result.response as HttpResponse;
   if (response.statusCode >= 300) return result;
   const body = await buffer(response.body);
-  if (!ENDING.test(body.subarray(-512).toString()))
-    throw Object.assign(new Error("the answer is not AWS's; a proxy may be in the way"), { name: "ForeignAnswer" });
+  const ending = "x-amz-target" in (args.request as HttpRequest).headers ? JSON_ENDING : XML_ENDING;
+  if (!ending.test(body.subarray(-512).toString()))
+    throw new Error("the answer is not AWS's; a proxy may be in the way");
   response.body = body;
   return result;
 };
+
+export interface HasMiddleware {
+  middlewareStack: { add(middleware: never, options: { step: "deserialize"; priority: "low" }): void };
+}
+
+/** The SDK reads a proxy's page or an empty body as an empty listing, in which everything would seem deleted. */
+export function genuineOnly<Client extends HasMiddleware>(client: Client): Client {
+  client.middlewareStack.add(refuseForeignAnswers as never, { step: "deserialize", priority: "low" });
+  return client;
+}

@@ -3,6 +3,7 @@ import { InputError } from "@/lib/model/errors";
 import type { Access } from "./access";
 import { connect } from "./collect";
 import { describeFailure, errorCode } from "./failures";
+import { genuineOnly } from "./genuine-answers";
 import { OrganizationsClient, paginateListAccounts } from "./sdk/organizations";
 
 export interface Organization {
@@ -16,7 +17,10 @@ export async function listOrganization(access: Access, region: string): Promise<
   const { session, account, arn } = await connect(access, [region]);
   const members: Organization["members"] = [];
   try {
-    for await (const page of paginateListAccounts({ client: new OrganizationsClient(session(region)) }, {}))
+    for await (const page of paginateListAccounts(
+      { client: genuineOnly(new OrganizationsClient(session(region))) },
+      {},
+    ))
       for (const { Id, Name, State, Status } of page.Accounts ?? [])
         if (Id && (State ?? Status) === "ACTIVE") members.push({ id: Id, name: Name ?? Id });
   } catch (error) {

@@ -1,5 +1,6 @@
 import { unique } from "@/lib/model/collections";
-import { LISTING_KINDS, LISTINGS } from "@/lib/model/inventory";
+import { InputError } from "@/lib/model/errors";
+import { IMAGE_ALIAS_PREFIX, LISTING_KINDS, LISTINGS } from "@/lib/model/inventory";
 
 /** Fleet members are read from their tags; only saved CLI output has that call. */
 const LISTING_ACTIONS = unique(
@@ -9,8 +10,26 @@ const LISTING_ACTIONS = unique(
 export const POLICY_FORMATS = ["json", "terraform", "cloudformation"] as const;
 export type PolicyFormat = (typeof POLICY_FORMATS)[number];
 
-/** Parameters can hold secrets, so only AWS's public ones, which name images, are allowed. */
-export const readOnlyPolicy = () => ({
+/** A name, a path that ends in `*`, or the ARN of a parameter that another account shares. */
+function parameterArn(written: string): string {
+  const path = written.trim().replace(IMAGE_ALIAS_PREFIX, "");
+  if (/^arn:[\w*-]+:ssm:[\w*-]*:[\d*]*:parameter\/[\w./*-]+$/.test(path)) return path;
+  if (!/^[\w./*-]+$/.test(path)) throw new InputError(`"${written}" is not a parameter's path, such as /images/*.`);
+  return `arn:*:ssm:*:*:parameter/${path.replace(/^\//, "").replace(/\/$/, "/*")}`;
+}
+
+const ownParameters = (paths: string[]): Statement => ({
+  Sid: "ReadOwnImageParameters",
+  Effect: "Allow",
+  Action: [LISTINGS.imageAliases.action],
+  Resource: paths.map(parameterArn),
+});
+
+type Statement = { Sid: string; Effect: "Allow"; Action: string[]; Resource: string | string[] };
+type Policy = { Version: string; Statement: Statement[] };
+
+/** Parameters can hold secrets, so only AWS's public ones are allowed, and those that the user names. */
+export const readOnlyPolicy = (imageParameters: string[] = []): Policy => ({
   Version: "2012-10-17",
   Statement: [
     {
@@ -29,6 +48,7 @@ export const readOnlyPolicy = () => ({
       Action: [LISTINGS.imageAliases.action],
       Resource: "arn:*:ssm:*::parameter/aws/service/*",
     },
+    ...(imageParameters.length > 0 ? [ownParameters(imageParameters)] : []),
   ],
 });
 
@@ -50,7 +70,7 @@ const ROLE_NAME = "fleetdiff-read-only";
 const PRINCIPAL = "ARN of the role or user that fleetdiff runs as";
 const heredoc = (policy: object): string => `<<-POLICY\n${json(policy).replace(/^(?=.)/gm, "    ")}  POLICY`;
 
-const terraform = (): string => `variable "fleetdiff_principal" {
+const terraform = (policy: Policy): string => `variable "fleetdiff_principal" {
   description = "${PRINCIPAL}"
   type        = string
 }
@@ -67,11 +87,11 @@ resource "aws_iam_role" "fleetdiff" {
 resource "aws_iam_role_policy" "fleetdiff" {
   name   = "${ROLE_NAME}"
   role   = aws_iam_role.fleetdiff.id
-  policy = ${heredoc(readOnlyPolicy())}
+  policy = ${heredoc(policy)}
 }
 `;
 
-const cloudFormation = (): string =>
+const cloudFormation = (policy: Policy): string =>
   json({
     AWSTemplateFormatVersion: "2010-09-09",
     Description: "Lets fleetdiff read this account's fleets.",
@@ -82,12 +102,12 @@ const cloudFormation = (): string =>
         Properties: {
           RoleName: ROLE_NAME,
           AssumeRolePolicyDocument: trustPolicy({ Ref: "Principal" }, { Ref: "ExternalId" }),
-          Policies: [{ PolicyName: ROLE_NAME, PolicyDocument: readOnlyPolicy() }],
+          Policies: [{ PolicyName: ROLE_NAME, PolicyDocument: policy }],
         },
       },
     },
     Outputs: { RoleArn: { Value: { "Fn::GetAtt": ["Role", "Arn"] } } },
   });
 
-export const policyAs = (format: PolicyFormat): string =>
-  ({ json: () => json(readOnlyPolicy()), terraform, cloudformation: cloudFormation })[format]();
+export const policyAs = (format: PolicyFormat, imageParameters?: string[]): string =>
+  ({ json, terraform, cloudformation: cloudFormation })[format](readOnlyPolicy(imageParameters));

@@ -1,7 +1,17 @@
 import { pick } from "@/lib/model/collections";
 import { userDataDigest } from "@/lib/model/digests";
 import type { GroupInstance, Items, ListingKind, Role } from "@/lib/model/inventory";
-import { type Attributes, blocksOf, dig, isRecord, type Json, listOf, recordOf, textOf } from "@/lib/model/values";
+import {
+  type Attributes,
+  blocksOf,
+  dig,
+  isRecord,
+  type Json,
+  listOf,
+  recordOf,
+  textOf,
+  textsOf,
+} from "@/lib/model/values";
 
 /** The CLI prints ISO 8601 with an offset, or epoch seconds; the SDK gives dates. */
 function isoTime(value: Json | undefined): string | undefined {
@@ -142,8 +152,11 @@ export const SHAPES: Record<ListingKind, Shape> = {
   imageAliases: {
     key: "Parameters",
     required: ["Name"],
-    read: (parameter) => ({
-      Name: `${parameter.Name}${parameter.Selector ?? ""}`,
+    read: (parameter, response) => ({
+      // One that was asked for by ARN answers by name.
+      Name:
+        textsOf(response.Asked).find((asked) => asked === `${parameter.ARN}${parameter.Selector ?? ""}`) ??
+        `${parameter.Name}${parameter.Selector ?? ""}`,
       ImageId: /^ami-[\da-f]+$/.exec(String(parameter.Value))?.[0],
     }),
   },

@@ -1,27 +1,18 @@
-import { LIMITS, refuseOversize } from "@/lib/model/limits";
+import type { StateLock } from "@/lib/model/terraform";
 
 /** One state in a backend, before it is downloaded. */
 export interface RemoteEntry {
   /** `s3://bucket/key` or `tfe://organization/workspace`. */
   location: string;
   name: string;
-  locked: boolean;
+  lock?: StateLock;
   /** Gives nothing when the state is still the one with this tag. */
   download(knownTag?: string): Promise<{ bytes: Uint8Array; tag: string } | undefined>;
 }
 
-/** Stops reading at the limit, whatever length was announced. */
-export async function readWhole(
-  chunks: AsyncIterable<Uint8Array>,
-  what: string,
-  limit: number = LIMITS.fileBytes,
-): Promise<Buffer> {
-  const parts: Uint8Array[] = [];
-  let length = 0;
-  for await (const chunk of chunks) {
-    length += chunk.length;
-    refuseOversize(length, limit, what);
-    parts.push(chunk);
-  }
-  return Buffer.concat(parts, length);
+/** All that a backend holds. A listing that is cut short, or is not the backend's own, is an error. */
+export interface RemoteListing {
+  entries: RemoteEntry[];
+  /** Keys or workspaces that no include glob names. */
+  skipped: string[];
 }

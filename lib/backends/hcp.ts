@@ -1,9 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import picomatch from "picomatch";
 import { InputError } from "@/lib/model/errors";
+import { LIMITS } from "@/lib/model/limits";
+import type { StateLock } from "@/lib/model/terraform";
 import { decodeText, parseJson } from "@/lib/model/text";
-import { blocksOf, dig, type Json, textOf } from "@/lib/model/values";
-import { type RemoteEntry, readWhole } from "./backend";
+import type { Attributes } from "@/lib/model/values";
+import { dig, type Json, recordOf, textOf } from "@/lib/model/values";
+import type { RemoteListing } from "./backend";
 import { checkUrl, send } from "./outgoing";
 
 export interface Organization {
@@ -27,9 +30,9 @@ async function get(start: URL, { url: home, token }: Organization, what: string)
     const isHome = url.origin === new URL(home).origin;
     const { statusCode, headers, body } = await send(url.href, {
       headers: isHome ? { authorization: `Bearer ${token}`, accept: "application/vnd.api+json" } : {},
+      limit: LIMITS.fileBytes,
     });
-    if (statusCode === 200) return readWhole(body, what);
-    await body.dump();
+    if (statusCode === 200) return body;
     if (statusCode === 429)
       await setTimeout(Math.min(Number(headers["x-ratelimit-reset"]) || 1, 10) * 1000 + Math.random() * 200);
     else if (statusCode >= 300 && statusCode < 400 && headers.location) url = new URL(String(headers.location), url);
@@ -38,49 +41,75 @@ async function get(start: URL, { url: home, token }: Organization, what: string)
   throw new InputError(`${what}: the server went on throttling or redirecting.`);
 }
 
-/** The workspaces of an organization in HCP Terraform or Terraform Enterprise. */
-export async function listWorkspaces(source: Organization): Promise<RemoteEntry[]> {
-  const { organization, include, exclude } = source;
-  const base = new URL("/api/v2/", checkUrl(source.url));
-  const api = async (path: string, what: string): Promise<Json> =>
-    parseJson(decodeText(await get(new URL(path, base), source, what)));
-  const isWanted = picomatch(include?.length ? include : ["*"], { ignore: exclude });
-  const entries: RemoteEntry[] = [];
+/** With local execution an apply locks the workspace in the name of its user, just as a person does by hand. */
+function lockOf(workspace: Attributes): StateLock | undefined {
+  if (dig(workspace, "attributes", "locked") !== true) return undefined;
+  const holder = dig(workspace, "relationships", "locked-by", "data", "type");
+  const isLocal = dig(workspace, "attributes", "execution-mode") === "local";
+  return { byHand: (holder === "users" || holder === "teams") && !isLocal };
+}
+
+type Api = (path: string, what: string) => Promise<Json>;
+
+/** What is left out of this list is taken for deleted, so it must be the whole of it. */
+async function allWorkspaces(api: Api, organization: string): Promise<Map<string, Attributes>> {
+  const what = `The organization ${organization}`;
+  const workspaces = new Map<string, Attributes>();
+  let total = 0;
   for (let page = 1; page > 0; ) {
-    const answer = await api(
-      `organizations/${encodeURIComponent(organization)}/workspaces?${new URLSearchParams({ "page[number]": String(page), "page[size]": "100" })}`,
-      `The organization ${organization}`,
-    );
-    if (!Array.isArray(dig(answer, "data")))
-      throw new InputError(`${base.host} did not answer with a list of workspaces.`);
-    for (const workspace of blocksOf(dig(answer, "data"))) {
+    const query = new URLSearchParams({ "page[number]": String(page), "page[size]": "100" });
+    const answer = await api(`organizations/${encodeURIComponent(organization)}/workspaces?${query}`, what);
+    const [data, pagination] = [dig(answer, "data"), dig(answer, "meta", "pagination")];
+    if (!Array.isArray(data) || !pagination) throw new InputError(`${what}: the answer is not a list of workspaces.`);
+    for (const workspace of data.map(recordOf)) {
       const name = textOf(dig(workspace, "attributes", "name"));
-      if (!name || !isWanted(name) || dig(workspace, "relationships", "current-state-version", "data") === null)
-        continue;
-      entries.push({
-        location: `tfe://${organization}/${name}`,
-        name: `${organization}/${name}`,
-        locked: dig(workspace, "attributes", "locked") === true,
-        async download(knownTag) {
-          const version = dig(
-            await api(
-              `workspaces/${encodeURIComponent(String(workspace.id))}/current-state-version`,
-              `The workspace ${name}`,
-            ),
-            "data",
-          );
-          const [tag, address] = [
-            String(dig(version, "id")),
-            textOf(dig(version, "attributes", "hosted-state-download-url")),
-          ];
-          if (tag === knownTag) return undefined;
-          if (!address) throw new InputError(`The workspace ${name}: its state cannot be downloaded yet.`);
-          return { bytes: await get(new URL(address, base), source, `The state of ${name}`), tag };
-        },
-      });
+      if (!name) throw new InputError(`${what}: the answer lists a workspace without a name.`);
+      workspaces.set(name, workspace);
     }
-    const next = Number(dig(answer, "meta", "pagination", "next-page"));
+    total = Math.max(total, Number(dig(pagination, "total-count") ?? 0));
+    const next = Number(dig(pagination, "next-page"));
     page = next > page ? next : 0;
   }
-  return entries;
+  if (workspaces.size < total)
+    throw new InputError(
+      `${what}: only ${workspaces.size} of its ${total} workspaces were listed. It is tried again later.`,
+    );
+  return workspaces;
+}
+
+/** The workspaces of an organization in HCP Terraform or Terraform Enterprise. */
+export async function listWorkspaces(source: Organization): Promise<RemoteListing> {
+  const { organization, include, exclude = [] } = source;
+  const base = new URL("/api/v2/", checkUrl(source.url));
+  const api: Api = async (path, what) => {
+    const text = decodeText(await get(new URL(path, base), source, what));
+    if (!/^\s*\{/.test(text))
+      throw new InputError(`${what}: the answer is not from HCP Terraform; a proxy may be in the way.`);
+    return parseJson(text);
+  };
+  const isIncluded = picomatch(include?.length ? include : ["*"]);
+  const isExcluded = picomatch(exclude);
+  const listing: RemoteListing = { entries: [], skipped: [] };
+  for (const [name, workspace] of await allWorkspaces(api, organization)) {
+    if (isExcluded(name) || dig(workspace, "relationships", "current-state-version", "data") === null) continue;
+    if (!isIncluded(name)) {
+      listing.skipped.push(name);
+      continue;
+    }
+    listing.entries.push({
+      location: `tfe://${organization}/${name}`,
+      name: `${organization}/${name}`,
+      lock: lockOf(workspace),
+      async download(knownTag) {
+        const path = `workspaces/${encodeURIComponent(String(workspace.id))}/current-state-version`;
+        const version = dig(await api(path, `The workspace ${name}`), "data");
+        const tag = String(dig(version, "id"));
+        const address = textOf(dig(version, "attributes", "hosted-state-download-url"));
+        if (tag === knownTag) return undefined;
+        if (!address) throw new InputError(`The workspace ${name}: its state cannot be downloaded yet.`);
+        return { bytes: await get(new URL(address, base), source, `The state of ${name}`), tag };
+      },
+    });
+  }
+  return listing;
 }

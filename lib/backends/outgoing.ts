@@ -1,7 +1,12 @@
 import { lookup } from "node:dns/promises";
+import { unescape as percentDecoded } from "node:querystring";
 import ipaddr from "ipaddr.js";
-import { Agent, type Dispatcher, request } from "undici";
+import { type Dispatcher, request } from "undici";
 import { InputError } from "@/lib/model/errors";
+import { LIMITS } from "@/lib/model/limits";
+import { networkCause } from "@/lib/model/network-errors";
+import { proxyAwareAgent } from "@/lib/model/proxy";
+import { atPace, FILE_PACE, readWhole } from "@/lib/model/transfers";
 
 const REFUSED_RANGES = new Set(["linkLocal", "unspecified", "multicast", "broadcast"]);
 // Metadata services outside the link-local range.
@@ -42,31 +47,61 @@ export async function allowedAddresses(
   return found;
 }
 
+let dispatcher: Dispatcher | undefined;
+
 // The address that was checked is the one connected to, so a name cannot change its answer in between.
-const dispatcher = new Agent({
-  headersTimeout: 15_000,
-  bodyTimeout: 30_000,
-  connect: {
-    autoSelectFamily: true,
-    lookup: (hostname, _options, done) =>
-      void allowedAddresses(hostname).then(
-        (found) => done(null, found),
-        (error) => done(error, []),
-      ),
-  },
-});
+const guardedAgent = (): Dispatcher =>
+  proxyAwareAgent({
+    connect: {
+      autoSelectFamily: true,
+      lookup: (hostname, _options, done) =>
+        void allowedAddresses(hostname).then(
+          (found) => done(null, found),
+          (error) => done(error, []),
+        ),
+    },
+  });
+
+/** A `%` that begins no escape stands for itself, as people write it in passwords. */
+export const loginIn = ({ username, password }: URL): { user: string; password: string } | undefined =>
+  username || password ? { user: percentDecoded(username), password: percentDecoded(password) } : undefined;
+
+export interface Outgoing {
+  method?: "GET" | "POST";
+  headers?: Record<string, string>;
+  body?: string;
+  /** Until the answer begins. */
+  patienceMs?: number;
+  /** The longest answer that is taken. */
+  limit?: number;
+}
+
+export type Incoming = Pick<Dispatcher.ResponseData, "statusCode" | "headers"> & { body: Buffer };
 
 /** Follows no redirect. Errors name only the host, since a path can be a secret. */
 export async function send(
   address: string,
-  options: { method?: "GET" | "POST"; headers?: Record<string, string>; body?: string; headersTimeout?: number },
-): Promise<Dispatcher.ResponseData> {
+  { patienceMs = 15_000, limit = LIMITS.requestBytes, ...options }: Outgoing,
+): Promise<Incoming> {
   const url = checkUrl(address);
+  const login = loginIn(url);
+  const basic = login && {
+    authorization: `Basic ${Buffer.from(`${login.user}:${login.password}`).toString("base64")}`,
+  };
+  dispatcher ??= guardedAgent();
   try {
-    return await request(url, { ...options, dispatcher });
+    const { statusCode, headers, body } = await request(url, {
+      ...options,
+      headers: { ...basic, ...options.headers },
+      headersTimeout: patienceMs,
+      signal: AbortSignal.timeout(FILE_PACE.deadlineMs),
+      dispatcher,
+    });
+    // Destroying a body that is not read to its end raises an error of its own.
+    body.on("error", () => {});
+    return { statusCode, headers, body: await readWhole(atPace(body, FILE_PACE), `The answer of ${url.host}`, limit) };
   } catch (error) {
-    throw error instanceof InputError
-      ? error
-      : new InputError(`${url.host} could not be reached (${(error as NodeJS.ErrnoException).code ?? "no answer"}).`);
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${url.host} could not be reached: ${networkCause(error) ?? "it gave no answer in HTTP"}.`);
   }
 }

@@ -1,12 +1,21 @@
 import picomatch from "picomatch";
+import type { ClientConfig } from "@/lib/aws/access";
 import { type Access, defaultRegion, openSession } from "@/lib/aws/access";
 import { describeFailure, errorCode } from "@/lib/aws/failures";
+import { genuineOnly } from "@/lib/aws/genuine-answers";
 import { GetObjectCommand, HeadObjectCommand, paginateListObjectsV2, S3Client } from "@/lib/aws/sdk/s3";
-import { InputError, isInputError } from "@/lib/model/errors";
+import { InputError, isInputError, messageOf } from "@/lib/model/errors";
 import { LIMITS, refuseOversize } from "@/lib/model/limits";
-import { type RemoteEntry, readWhole } from "./backend";
+import type { StateLock } from "@/lib/model/terraform";
+import { readWhole } from "@/lib/model/transfers";
+import type { RemoteEntry, RemoteListing } from "./backend";
 
-export interface Bucket extends Access {
+export interface BucketAccess extends Access {
+  /** The DynamoDB table of the backend's `dynamodb_table` setting. */
+  lockTable?: string;
+}
+
+export interface Bucket extends BucketAccess {
   bucket: string;
   region?: string;
   prefix?: string;
@@ -18,18 +27,31 @@ const LOCK = ".tflock";
 /** Terragrunt's keys end in .tfstate too. A workspace's key need not, so everything under `env:/` counts. */
 export const DEFAULT_INCLUDE = ["**/*.tfstate", "env:/**"];
 
-async function clientFor(access: Access, region: string | undefined): Promise<S3Client> {
+async function configFor(access: Access, region: string | undefined): Promise<ClientConfig> {
   const home = region ?? (await defaultRegion(access.profile)) ?? "us-east-1";
-  const forcePathStyle = Boolean(process.env.AWS_ENDPOINT_URL_S3 ?? process.env.AWS_ENDPOINT_URL);
-  return new S3Client({ ...(await openSession(access, home))(home), followRegionRedirects: true, forcePathStyle });
+  return (await openSession(access, home))(home);
 }
+
+function clientFor(config: ClientConfig): S3Client {
+  const forcePathStyle = Boolean(process.env.AWS_ENDPOINT_URL_S3 ?? process.env.AWS_ENDPOINT_URL);
+  return new S3Client({ ...config, followRegionRedirects: true, forcePathStyle });
+}
+
+const tableLocks = async (
+  config: ClientConfig,
+  table: string | undefined,
+  bucket: string,
+  keys: string[],
+): Promise<Map<string, StateLock>> =>
+  table ? (await import("./lock-table")).locksInTable(config, table, bucket, keys) : new Map();
 
 function explained(error: unknown, action: string, location: string): InputError {
   if (isInputError(error)) return error;
-  const isAbsent = /^NoSuch(Key|Bucket)$/.test(errorCode(error));
-  return new InputError(
-    `${location}: ${isAbsent ? `it does not exist (${errorCode(error)}).` : describeFailure(error, action).reason}`,
-  );
+  if (/^NoSuch(Key|Bucket)$/.test(errorCode(error)))
+    return new InputError(`${location}: it does not exist (${errorCode(error)}).`);
+  const isKeyRefused = /kms:Decrypt|^KMS\./.test(`${errorCode(error)} ${messageOf(error)}`);
+  const hint = isKeyRefused ? " It is encrypted with a KMS key, so reading it also needs kms:Decrypt on that key." : "";
+  return new InputError(`${location}: ${describeFailure(error, action).reason}${hint}`);
 }
 
 async function download(client: S3Client, Bucket: string, Key: string): Promise<{ bytes: Uint8Array; tag: string }> {
@@ -42,50 +64,67 @@ async function download(client: S3Client, Bucket: string, Key: string): Promise<
   }
 }
 
+type Objects = Map<string, { ETag?: string; Size?: number; LastModified?: Date }>;
+
+async function listObjects(config: ClientConfig, Bucket: string, Prefix: string | undefined): Promise<Objects> {
+  const objects: Objects = new Map();
+  try {
+    for await (const page of paginateListObjectsV2({ client: genuineOnly(clientFor(config)) }, { Bucket, Prefix })) {
+      if (page.IsTruncated !== false && !page.NextContinuationToken) throw new Error("the listing was cut short");
+      for (const object of page.Contents ?? []) objects.set(object.Key ?? "", object);
+    }
+  } catch (error) {
+    throw explained(error, "s3:ListBucket", `s3://${Bucket}`);
+  }
+  return objects;
+}
+
 export async function listBucket({
   bucket,
   region,
   prefix,
   include,
   exclude = [],
+  lockTable,
   ...access
-}: Bucket): Promise<RemoteEntry[]> {
-  const client = await clientFor(access, region);
-  const objects = new Map<string, { ETag?: string; Size?: number }>();
-  try {
-    for await (const page of paginateListObjectsV2({ client }, { Bucket: bucket, Prefix: prefix || undefined }))
-      for (const object of page.Contents ?? []) objects.set(object.Key ?? "", object);
-  } catch (error) {
-    throw explained(error, "s3:ListBucket", `s3://${bucket}`);
-  }
-  const isWanted = picomatch(include?.length ? include : DEFAULT_INCLUDE, {
-    dot: true,
-    ignore: [...exclude, `**/*${LOCK}`, "**/*.backup"],
-  });
-  return [...objects]
-    .filter(([key]) => key && !key.endsWith("/") && isWanted(key))
-    .map(([key, { ETag, Size = 0 }]) => ({
+}: Bucket): Promise<RemoteListing> {
+  const config = await configFor(access, region);
+  const objects = await listObjects(config, bucket, prefix || undefined);
+  const isIncluded = picomatch(include?.length ? include : DEFAULT_INCLUDE, { dot: true });
+  const isExcluded = picomatch([...exclude, `**/*${LOCK}`, "**/*.backup"], { dot: true });
+  const candidates = [...objects.keys()].filter((key) => key && !key.endsWith("/") && !isExcluded(key));
+  const keys = candidates.filter((key) => isIncluded(key));
+  const locks = await tableLocks(config, lockTable, bucket, keys);
+  const client = clientFor(config);
+  const entries = keys.map((key): RemoteEntry => {
+    const { ETag, Size = 0 } = objects.get(key) ?? {};
+    const lockFile = objects.get(key + LOCK);
+    return {
       location: `s3://${bucket}/${key}`,
       name: `${bucket}/${key}`,
-      locked: objects.has(key + LOCK),
+      lock: lockFile ? { since: lockFile.LastModified } : locks.get(key),
       async download(knownTag) {
         refuseOversize(Size, LIMITS.fileBytes, key);
         return knownTag && knownTag === ETag ? undefined : download(client, bucket, key);
       },
-    }));
+    };
+  });
+  return { entries, skipped: candidates.filter((key) => !isIncluded(key)) };
 }
 
 /** Needs only s3:GetObject. Without s3:ListBucket an absent lock file is a 403, so any failure means "not locked". */
-export async function readObject(location: string, access: Access): Promise<{ bytes: Uint8Array; locked: boolean }> {
+export async function readObject(
+  location: string,
+  { lockTable, ...access }: BucketAccess,
+): Promise<{ bytes: Uint8Array; lock?: StateLock }> {
   const [, bucket, key] = /^s3:\/\/([^/]+)\/(.+)$/.exec(location) ?? [];
   if (!bucket || !key) throw new InputError(`${location} names no object. Write it as s3://bucket/key.`);
-  const client = await clientFor(access, undefined);
-  const [{ bytes }, locked] = await Promise.all([
+  const config = await configFor(access, undefined);
+  const client = clientFor(config);
+  const [{ bytes }, lockFile, locks] = await Promise.all([
     download(client, bucket, key),
-    client.send(new HeadObjectCommand({ Bucket: bucket, Key: key + LOCK })).then(
-      () => true,
-      () => false,
-    ),
+    client.send(new HeadObjectCommand({ Bucket: bucket, Key: key + LOCK })).catch(() => undefined),
+    tableLocks(config, lockTable, bucket, [key]),
   ]);
-  return { bytes, locked };
+  return { bytes, lock: lockFile ? { since: lockFile.LastModified } : locks.get(key) };
 }

@@ -24,6 +24,7 @@ export interface CheckOptions {
   profile?: string;
   roleArn?: string;
   externalId?: string;
+  lockTable?: string;
   ignoreFile?: string;
   failOn?: string;
   format?: ReportFormat;
@@ -111,7 +112,7 @@ export async function runCheck(options: CheckOptions): Promise<number> {
   const failOn = parseFailOn(options.failOn);
   const rules = await readIgnoreRules(options.ignoreFile);
   // States are read as the caller: the role to assume is the fleet's, and the bucket is often elsewhere.
-  const caller = { profile: options.profile };
+  const caller = { profile: options.profile, lockTable: options.lockTable };
   const plan = options.plan ? await readInput(options.plan, caller) : undefined;
   const { workspaces, notes } = await readWorkspaces(readInputs(options.state ?? [], caller), plan);
   const { inventory, skipped } = await readAws(options, regions, workspaces);

@@ -1,10 +1,10 @@
 import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Access } from "@/lib/aws/access";
 import type { SavedFile } from "@/lib/aws/saved";
-import { readWhole } from "@/lib/backends/backend";
+import type { BucketAccess } from "@/lib/backends/s3";
 import { InputError, isInputError } from "@/lib/model/errors";
 import { LIMITS, refuseOversize } from "@/lib/model/limits";
+import { readWhole } from "@/lib/model/transfers";
 import type { InputFile } from "@/lib/pipeline/workspaces";
 
 const PROBLEMS: Record<string, string> = {
@@ -26,7 +26,7 @@ function readRegularFile(path: string): Uint8Array {
 }
 
 /** A path, `-` for standard input, or an S3 object. */
-export async function readInput(path: string, access: Access = {}): Promise<InputFile> {
+export async function readInput(path: string, access: BucketAccess = {}): Promise<InputFile> {
   if (path.startsWith("s3://"))
     return { name: path, location: path, ...(await (await import("@/lib/backends/s3")).readObject(path, access)) };
   if (path === "-") return { name: "standard input", bytes: await readWhole(process.stdin, "Standard input") };
@@ -41,7 +41,7 @@ export async function readInput(path: string, access: Access = {}): Promise<Inpu
   }
 }
 
-export async function* readInputs(paths: string[], access: Access): AsyncGenerator<InputFile> {
+export async function* readInputs(paths: string[], access: BucketAccess): AsyncGenerator<InputFile> {
   for (const path of paths) yield await readInput(path, access);
 }
 

@@ -47,6 +47,7 @@ program
   .option("--profile <name>", "AWS profile")
   .option("--role-arn <arn>", "role to assume")
   .option("--external-id <id>", "external id that the role expects")
+  .option("--lock-table <name>", "DynamoDB table that locks the states in S3")
   .option("--ignore-file <file>", "ignore rules, as the dashboard exports them")
   .option("--fail-on <list>", `what gives a non-zero exit status, from: ${FAIL_ON.join(", ")}`)
   .addOption(
@@ -119,7 +120,10 @@ program
   .command("policy")
   .description("print the read-only IAM policy, or the role as Terraform or CloudFormation")
   .addOption(new Option("--format <format>", "what to print").choices(POLICY_FORMATS).default("json"))
-  .action(({ format }: { format: PolicyFormat }) => void process.stdout.write(policyAs(format)));
+  .option("--image-parameters <path...>", "your own Parameter Store paths that name images, such as /images/*")
+  .action(({ format, imageParameters }: { format: PolicyFormat; imageParameters?: string[] }) => {
+    process.stdout.write(policyAs(format, imageParameters));
+  });
 
 program
   .command("export-script")

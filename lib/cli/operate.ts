@@ -55,7 +55,7 @@ export async function runRestore(file: string, flags: Flags): Promise<void> {
 
 export async function runRecover(email: string, flags: Flags): Promise<void> {
   if (!z.email().safeParse(email).success) throw new InputError(`"${email}" is not an email address.`);
-  const link = await recover(readSettings(flags), email.toLowerCase());
-  process.stderr.write(`For one hour, this link sets a new password for ${email} and makes them an admin:\n`);
+  const { link, explanation } = await recover(readSettings(flags), email.toLowerCase());
+  process.stderr.write(`${explanation} It works once, for one hour:\n`);
   process.stdout.write(`${link}\n`);
 }

@@ -57,9 +57,9 @@ export async function runPush({
     method: "POST",
     headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
     body: JSON.stringify(pushed),
-    headersTimeout: PATIENCE_MS,
+    patienceMs: PATIENCE_MS,
   });
-  const answer = (await body.json().catch(() => ({}))) as Answer;
+  const answer = (await new Response(body as BodyInit).json().catch(() => ({}))) as Answer;
   if (statusCode !== 200 || !answer.status)
     throw new InputError(
       `${answer.error ?? `${address.host} answered HTTP ${statusCode}, and not as fleetdiff would.`}${statusCode === 409 ? " Add --force to use it anyway, --name to keep it apart, or --account to place it." : ""}`,

@@ -48,3 +48,8 @@ export async function evaluateAccount(services: Services, id: string, at?: Date)
     if (turns.get(id) === turn) turns.delete(id);
   }
 }
+
+/** So that the findings are there when the answer is. What was stored stands either way: the worker would catch up. */
+export async function evaluateNow(services: Services, accounts: string[]): Promise<void> {
+  await Promise.allSettled(accounts.map((account) => evaluateAccount(services, account)));
+}

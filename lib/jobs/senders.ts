@@ -1,7 +1,8 @@
 import { createHmac } from "node:crypto";
-import { allowedAddresses, send } from "@/lib/backends/outgoing";
-import type { Alert, ChannelSettings } from "@/lib/model/alerts";
+import { send } from "@/lib/backends/outgoing";
+import type { Alert, ChannelSettings, Refusal } from "@/lib/model/alerts";
 import { InputError } from "@/lib/model/errors";
+import { sendMail } from "./mail";
 
 type Message = Alert & { id: string; publicUrl: string };
 type Settings<Kind> = Extract<ChannelSettings, { kind: Kind }>;
@@ -19,7 +20,7 @@ async function post(url: string, body: string, headers: Record<string, string> =
     body,
     headers: { "content-type": "application/json", "user-agent": "fleetdiff", ...headers },
   });
-  await response.body.dump();
+
   if (response.statusCode >= 300) throw new InputError(`${new URL(url).host} answered HTTP ${response.statusCode}.`);
 }
 
@@ -45,36 +46,13 @@ function toWebhook({ url, secret }: Settings<"webhook">, message: Message): Prom
   return post(url, body, { "x-fleetdiff-timestamp": timestamp, "x-fleetdiff-signature": `sha256=${signature}` });
 }
 
-/** The URL is taken apart here: handed over whole, its query could choose another transport, such as a program. */
-async function toEmail({ url, from, to }: Settings<"email">, message: Message): Promise<void> {
-  const { protocol, hostname, port, username, password } = new URL(url);
-  const secure = protocol === "smtps:";
-  try {
-    const [target] = await allowedAddresses(hostname);
-    const transport = (await import("nodemailer")).createTransport({
-      host: target?.address,
-      port: Number(port) || (secure ? 465 : 587),
-      secure,
-      requireTLS: username !== "",
-      tls: /[a-z]/i.test(hostname) && !hostname.startsWith("[") ? { servername: hostname } : {},
-      auth: username ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) } : undefined,
-      connectionTimeout: 15_000,
-      socketTimeout: 30_000,
-    });
-    await transport.sendMail({
-      from,
-      to,
+/** Gives the recipients that a mail server refused. Any other failure is thrown. */
+export async function sendAlert(settings: ChannelSettings, message: Message): Promise<Refusal[]> {
+  if (settings.kind === "email")
+    return sendMail(settings, {
       subject: `[fleetdiff] ${message.title}`.slice(0, 200),
       text: [message.title, ...linesOf(message), linkOf(message)].join("\n\n"),
     });
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    const { response, code } = error as { response?: string; code?: string };
-    throw new InputError(`${hostname} did not take the mail (${response?.slice(0, 200) ?? code ?? "no answer"}).`);
-  }
-}
-
-export function sendAlert(settings: ChannelSettings, message: Message): Promise<void> {
-  if (settings.kind === "slack") return toSlack(settings, message);
-  return settings.kind === "webhook" ? toWebhook(settings, message) : toEmail(settings, message);
+  await (settings.kind === "slack" ? toSlack(settings, message) : toWebhook(settings, message));
+  return [];
 }

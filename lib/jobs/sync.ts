@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { RemoteEntry } from "@/lib/backends/backend";
+import type { RemoteEntry, RemoteListing } from "@/lib/backends/backend";
 import type { Organization } from "@/lib/backends/hcp";
 import type { Bucket } from "@/lib/backends/s3";
 import { plainText } from "@/lib/model/search";
@@ -11,7 +11,7 @@ type Connection = Awaited<ReturnType<typeof getConnection>>;
 
 const underWay = new Map<string, Promise<unknown>>();
 
-export const listStates = async (kind: string, settings: unknown): Promise<RemoteEntry[]> =>
+export const listStates = async (kind: string, settings: unknown): Promise<RemoteListing> =>
   kind === "s3"
     ? (await import("@/lib/backends/s3")).listBucket(settings as Bucket)
     : (await import("@/lib/backends/hcp")).listWorkspaces(settings as Organization);
@@ -24,7 +24,7 @@ async function fetchOne(
   known: Known | undefined,
   startedAt: Date,
 ): Promise<boolean> {
-  const { name, location, locked } = entry;
+  const { name, location, lock } = entry;
   const outcome = await (async () => {
     const file = await entry.download(known?.etag ?? undefined);
     return {
@@ -35,8 +35,8 @@ async function fetchOne(
       },
     };
   })().catch((error: unknown) => ({ error: causeOf(error), fresh: undefined }));
-  if (known && !outcome.fresh && !outcome.error && !known.error && known.locked === locked) return true;
-  await recordFetch(store, connection, { name, location, locked, ...outcome }, startedAt);
+  if (known && !outcome.fresh && !outcome.error && !known.error && !known.locked && !lock) return true;
+  await recordFetch(store, connection, { name, location, lock, ...outcome }, startedAt);
   return false;
 }
 
@@ -44,16 +44,16 @@ async function sync(services: Services, connection: Connection): Promise<void> {
   const { store } = services;
   const startedAt = new Date();
   const known = new Map((await sourcesOf(store, connection.id)).map((source) => [source.name, source]));
-  let entries: RemoteEntry[];
+  let listing: RemoteListing;
   try {
-    entries = await listStates(connection.kind, store.vault.open(connection.settings));
+    listing = await listStates(connection.kind, store.vault.open(connection.settings));
   } catch (failure) {
     const error = causeOf(failure);
     for (const { name, location } of known.values())
-      await recordFetch(store, connection, { name, location: location ?? "", locked: false, error }, startedAt);
+      await recordFetch(store, connection, { name, location: location ?? "", error }, startedAt);
     return finishSync(store, connection.id, { error, unchanged: [], gone: [] }, startedAt);
   }
-  const unchanged = await pLimit(4).map(entries, async (entry) => {
+  const unchanged = await pLimit(4).map(listing.entries, async (entry) => {
     const source = known.get(plainText(entry.name));
     known.delete(plainText(entry.name));
     return (await fetchOne(services, connection, entry, source, startedAt)) && source ? [source.id] : [];
@@ -61,7 +61,7 @@ async function sync(services: Services, connection: Connection): Promise<void> {
   await finishSync(
     store,
     connection.id,
-    { error: null, unchanged: unchanged.flat(), gone: [...known.values()] },
+    { error: null, unchanged: unchanged.flat(), gone: [...known.values()], skipped: listing.skipped },
     startedAt,
   );
 }

@@ -18,10 +18,19 @@ export const PERMISSION_MEANINGS: Record<Permission, string> = {
   admin: "manage accounts, connections, alerts, people and tokens",
 };
 
+/** What a person can be set to. */
+export type Standing = Role | "disabled";
+
+export const isDemotion = (from: string, to: Standing): boolean =>
+  to === "disabled" || ROLES.indexOf(to) < ROLES.indexOf(from as Role);
+
 /** Who is asking: a person, or an API token. */
 export interface Viewer {
   name: string;
+  /** The email address of the person, or of the token's maker. */
+  person?: string;
   userId?: string;
+  sessionId?: string;
   role?: Role;
   permissions: readonly Permission[];
 }

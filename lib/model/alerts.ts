@@ -16,7 +16,25 @@ export interface Alert {
 export type ChannelSettings =
   | { kind: "slack"; url: string }
   | { kind: "webhook"; url: string; secret: string }
-  | { kind: "email"; url: string; from: string; to: string[] };
+  | ({ kind: "email"; from: string; to: string[] } & ({ url: string } | MailServer));
+
+export const MAIL_SECURITIES = ["starttls", "tls", "none"] as const;
+
+export interface MailServer {
+  host: string;
+  port?: number;
+  /** By default STARTTLS is used if it is offered, and is required before a password is sent. */
+  security?: (typeof MAIL_SECURITIES)[number];
+  user?: string;
+  password?: string;
+}
+
+/** A recipient whom the mail server turned down, for now (4xx) or for good (5xx). */
+export interface Refusal {
+  recipient: string;
+  reason: string;
+  isTemporary: boolean;
+}
 
 export type Attribution =
   | { status: "found"; who: string; at: string; call: string; via?: string }

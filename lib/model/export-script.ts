@@ -27,8 +27,12 @@ save instances ec2 describe-instances
 save target-groups elbv2 describe-target-groups
 save scaling-targets application-autoscaling describe-scalable-targets --service-namespace ec2
 
-rm -f images-*.json
-{ cat configurations.json fleets.json versions-*.json 2>/dev/null; echo "$@"; } |
+rm -f images-*.json parameter-*.json
+{ cat versions-*.json 2>/dev/null; echo "$@"; } | grep -o 'resolve:ssm:[A-Za-z0-9_./:-]*' | cut -c13- | sort -u | cat -n |
+  while read -r number parameter; do
+    save "parameter-$number" ssm get-parameters --names "$parameter" --query "{Parameters: Parameters, Asked: ['$parameter']}"
+  done
+{ cat configurations.json fleets.json versions-*.json parameter-*.json 2>/dev/null; echo "$@"; } |
   grep -o 'ami-[0-9a-f]\\{8,\\}' | sort -u | xargs -r -n 100 | tr ' ' , |
   while read -r ids; do
     save "images-\${ids%%,*}" ec2 describe-images --include-deprecated --include-disabled \\

@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { InputError } from "./errors";
 import type { IgnoreRule } from "./ignore";
+import { describeIssues, IN_PLAIN_WORDS } from "./invalid";
 import { jsonObjectIn } from "./logs";
 import { RULE_NAMES } from "./rules";
 import { decodeText, naming, parseJson } from "./text";
 
 const pattern = z.string().trim().min(1).max(1000).optional();
-export const accountId = z.string().regex(/^\d{12}$/, "An AWS account id is 12 digits, in quotes.");
+export const accountId = z
+  .string({ error: ({ input }) => (typeof input === "number" ? "Write an AWS account id in quotes." : undefined) })
+  .regex(/^\d{12}$/, "An AWS account id is 12 digits.");
 export const dateOrTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give a date, such as 2027-03-31.");
 
 export const ignoreRuleSchema = z
@@ -26,19 +29,13 @@ export const ignoreRuleSchema = z
   )
   .refine((rule) => !rule.ownedElsewhere || rule.attribute, "Name the attribute that the other system owns.");
 
-export const describeIssues = (error: z.ZodError): string =>
-  error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => `${path.length > 0 ? `${path.join(".")}: ` : ""}${message.replace(/\.?$/, ".")}`)
-    .join(" ");
-
 const fileSchema = z.strictObject({ version: z.literal(1).optional(), ignore: z.array(ignoreRuleSchema).max(10_000) });
 
 export const readIgnoreFile = (name: string, bytes: Uint8Array): IgnoreRule[] =>
   naming(name, () => {
     const text = decodeText(bytes);
     if (!/\S/.test(text)) throw new InputError('The file is empty. With no rules, write { "ignore": [] }.');
-    const parsed = fileSchema.safeParse(parseJson(jsonObjectIn(text) ?? text));
+    const parsed = fileSchema.safeParse(parseJson(jsonObjectIn(text) ?? text), IN_PLAIN_WORDS);
     if (!parsed.success) throw new InputError(describeIssues(parsed.error));
     return parsed.data.ignore;
   });

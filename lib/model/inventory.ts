@@ -1,4 +1,5 @@
 import type { Attributes, Digest } from "./values";
+import { listed } from "./words";
 
 export type Tag = { Key: string; Value?: string; PropagateAtLaunch?: boolean };
 export type TemplateSpecification = { LaunchTemplateId?: string; LaunchTemplateName?: string; Version?: string };
@@ -219,6 +220,8 @@ export interface Inventory {
   /** When the reading began. Saved CLI output does not say. */
   takenAt?: string;
   regions: string[];
+  /** Left out, because the organization denies them and no state has resources there. */
+  deniedRegions?: string[];
   listings: Listing[];
 }
 
@@ -227,8 +230,17 @@ export const itemsOf = <K extends ListingKind>(listings: Listing[], kind: K): It
 
 /** What states and plans name in one region, for the listings that go by id. */
 export interface Wanted {
+  /** Some fleet resource of a state or plan is in this region, or may be. */
+  hasResources: boolean;
   images: string[];
   templateVersions: TemplateSpecification[];
 }
 
 export const IMAGE_ALIAS_PREFIX = "resolve:ssm:";
+
+export const deniedRegionsNote = (regions: string[]): string[] =>
+  regions.length === 0
+    ? []
+    : [
+        `Left out: ${listed(regions, 40)}. A service control policy denies access there, and no state has resources there.`,
+      ];

@@ -3,6 +3,7 @@ import { InputError } from "./errors";
 export const LIMITS = {
   fileBytes: 300 * 1024 * 1024,
   planTextBytes: 64 * 1024 * 1024,
+  textLines: 3_000_000,
   requestBytes: 1024 * 1024,
   nesting: 64,
   /** Objects and arrays in one JSON file: what bounds the memory that parsing it takes. */
@@ -22,6 +23,9 @@ export function refuseDeep(depth: number): void {
   if (depth > LIMITS.nesting) throw new InputError(`It is nested deeper than the limit of ${LIMITS.nesting} levels.`);
 }
 
+export const tooMany = (limit: number, what: string): InputError =>
+  new InputError(`It holds more than the limit of ${limit.toLocaleString("en-US")} ${what}.`);
+
 export function refuseMany(count: number, limit: number, what: string): void {
-  if (count > limit) throw new InputError(`It holds more than the limit of ${limit.toLocaleString("en-US")} ${what}.`);
+  if (count > limit) throw tooMany(limit, what);
 }

@@ -1,6 +1,6 @@
 // Text that was copied from a terminal, a CI log or a pull request comment.
 import { stripVTControlCharacters } from "node:util";
-import { LIMITS } from "./limits";
+import { LIMITS, refuseMany } from "./limits";
 
 const LOG_PREFIXES = [
   // GitHub Actions (also through `gh run view --log`), Azure Pipelines and GitLab
@@ -14,10 +14,13 @@ const LOG_PREFIXES = [
 ];
 
 /** The lines as the program printed them. */
-export const printedLines = (text: string): string[] =>
-  stripVTControlCharacters(text)
-    .split(/\r\n|[\r\n]/)
-    .map((line) => LOG_PREFIXES.reduce((rest, prefix) => rest.replace(prefix, ""), line.replaceAll("\u00a0", " ")));
+export function printedLines(text: string): string[] {
+  const lines = text.split(/\r\n|[\r\n]/, LIMITS.textLines + 1);
+  refuseMany(lines.length, LIMITS.textLines, "lines");
+  return lines.map((line) => line && withoutPrefixes(stripVTControlCharacters(line).replaceAll("\u00a0", " ")));
+}
+
+const withoutPrefixes = (line: string): string => LOG_PREFIXES.reduce((rest, prefix) => rest.replace(prefix, ""), line);
 
 /** The object that opens on a line: that line alone, or down to the brace that closes it at the margin. */
 export function jsonObjectAt(lines: string[], start: number): string {

@@ -13,6 +13,7 @@ export interface PreparedSnapshot {
   takenAt: string;
   origin: Inventory["origin"];
   regions: string[];
+  deniedRegions: string[];
   whole: boolean;
   header: string;
   blobs: Blob[];
@@ -53,7 +54,7 @@ export interface StoredSource {
   team?: string;
   assignedAccount?: string;
   version: number;
-  locked: boolean;
+  lockedAt?: Date;
   error?: string;
   /** Absent when it was never read. */
   data?: string;

@@ -24,6 +24,7 @@ export interface AccountRead {
   account?: string;
   name?: string;
   regions: string[];
+  deniedRegions?: string[];
   origin: "live" | "imported" | "none";
   takenAt?: string;
   scope: "state" | "account";

@@ -153,6 +153,12 @@ export interface Plan {
   ignoredTags: { keys: string[]; prefixes: string[] };
 }
 
+/** A lock on a state. One that a person holds to stop runs says nothing about an apply. */
+export interface StateLock {
+  since?: Date;
+  byHand?: boolean;
+}
+
 /** A state, and the plan made from it. */
 export interface Workspace {
   /** Stable between versions; part of the fingerprint of what has no AWS id. */

@@ -19,7 +19,7 @@ function refuseMonstrous(text: string): void {
     const code = text.charCodeAt(at);
     if (code === 0x22) at = endOfString(text, at);
     else if (code === 0x7b || code === 0x5b) {
-      refuseDeep(++depth / 2);
+      refuseDeep(++depth);
       refuseMany(++containers, LIMITS.jsonContainers, "JSON objects and arrays");
     } else if (code === 0x7d || code === 0x5d) depth--;
   }

@@ -16,3 +16,5 @@ export function duration(milliseconds: number): string {
   if (minutes < 60) return `${minutes} min`;
   return minutes < 48 * 60 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} days`;
 }
+
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

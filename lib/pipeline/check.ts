@@ -52,7 +52,7 @@ export function check(
   now: Date,
 ): { head: ReportHead; findings: Finding[] } {
   const { findings: all, gaps, plans, checked, unclaimed } = reconcile(inputs);
-  const { account, regions, origin, takenAt } = inputs.inventory;
+  const { account, regions, deniedRegions, origin, takenAt } = inputs.inventory;
   const hidden = new Map(rules.filter((rule) => !isExpired(rule, now)).map((rule) => [rule, 0]));
   const active = [...hidden.keys()];
   const findings = all.filter((finding) => {
@@ -73,6 +73,7 @@ export function check(
       {
         account,
         regions,
+        deniedRegions,
         origin,
         takenAt,
         scope: inputs.scope,
@@ -86,6 +87,7 @@ export function check(
     plans,
     notes: [
       ...notes,
+
       ...rules
         .filter((rule) => isExpired(rule, now))
         .map((rule) => `The ignore rule for ${describeRule(rule)} expired on ${rule.expires?.slice(0, 10)}.`),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "@/lib/model/errors";
-import { describeIssues } from "@/lib/model/ignore-schema";
+import { describeIssues, IN_PLAIN_WORDS } from "@/lib/model/invalid";
 import { LIMITS } from "@/lib/model/limits";
 import type { Plan, State } from "@/lib/model/terraform";
 import { decodeText, parseJson } from "@/lib/model/text";
@@ -102,7 +102,7 @@ export type Pushed = z.infer<typeof pushed>;
 
 /** What `fleetdiff push` sends. It is stripped once more, since another program may have made it. */
 export function readPushed(bytes: Uint8Array): Pushed {
-  const parsed = pushed.safeParse(parseJson(decodeText(bytes)));
+  const parsed = pushed.safeParse(parseJson(decodeText(bytes)), IN_PLAIN_WORDS);
   if (!parsed.success) throw new InputError(`It is not what fleetdiff push sends. ${describeIssues(parsed.error)}`);
   const strip = (type: string, values: Attributes): Attributes => {
     const schema = SCHEMAS.get(type);

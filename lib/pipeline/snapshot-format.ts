@@ -56,6 +56,7 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
     takenAt: inventory.takenAt ?? now.toISOString(),
     origin: inventory.origin,
     regions: inventory.regions,
+    deniedRegions: inventory.deniedRegions ?? [],
     whole: partial.every(
       ({ kind, status }) => LISTINGS[kind].optional || (kind === "imageAliases" && status === "absent"),
     ),

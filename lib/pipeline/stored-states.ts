@@ -5,7 +5,7 @@ import type { AccountInputs, PreparedState, StoredSource } from "@/lib/model/rec
 import { isJudged, type Place, type Plan, type State, type Workspace } from "@/lib/model/terraform";
 import type { Inputs } from "@/lib/reconcile";
 import { blobOf } from "./snapshot-format";
-import { LOCKED } from "./workspaces";
+import { unsettledByLock } from "./workspaces";
 
 const NEVER_READ: State = {
   name: "",
@@ -53,7 +53,8 @@ function changedAddresses(now: State, then: string | undefined): string[] {
 }
 
 function unsettledBy(source: StoredSource, state: State): Workspace["unsettled"] {
-  if (source.locked) return { reason: LOCKED, applying: true };
+  const locked = unsettledByLock(source.name, source.lockedAt && { since: source.lockedAt }, new Date());
+  if (locked) return locked;
   if (source.error) return { reason: `The state ${source.name} could not be fetched: ${source.error}` };
   const addresses = source.atSnapshot ? changedAddresses(state, source.atSnapshot.data) : [];
   return addresses.length > 0

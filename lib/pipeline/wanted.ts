@@ -1,5 +1,6 @@
 import { unique } from "@/lib/model/collections";
 import type { Wanted } from "@/lib/model/inventory";
+import { LISTINGS } from "@/lib/model/inventory";
 import { isJudged, type Workspace } from "@/lib/model/terraform";
 import type { Attributes } from "@/lib/model/values";
 import { RESOURCE_TYPES } from "@/lib/resources";
@@ -17,7 +18,11 @@ export function wantedIn(workspaces: Workspace[], region: string): Wanted {
   const planned = workspaces.flatMap(
     ({ plan }) => plan?.changes.filter(isHere).flatMap(({ type, after }) => referencesIn(type, after)) ?? [],
   );
+  const resources = workspaces.flatMap(({ state, plan }) => [...state.resources, ...(plan?.changes ?? [])]);
   return {
+    hasResources: resources.some(
+      (each) => isJudged(each.type) && !LISTINGS[RESOURCE_TYPES[each.type].listing].global && isHere(each),
+    ),
     images: unique([...stored, ...planned].map(({ kind, value }) => (kind === "image" ? value : undefined))),
     templateVersions: planned.flatMap(({ template }) => template ?? []),
   };

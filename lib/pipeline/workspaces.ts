@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import { InputError } from "@/lib/model/errors";
+import type { StateLock } from "@/lib/model/terraform";
 import { isJudged, type State, type Workspace } from "@/lib/model/terraform";
+import { utcMinute } from "@/lib/model/words";
 import { SCHEMAS } from "@/lib/resources";
 import { readPlan, readState } from "@/lib/terraform";
 
@@ -8,10 +10,20 @@ export interface InputFile {
   name: string;
   bytes: Uint8Array;
   location?: string;
-  locked?: boolean;
+  lock?: StateLock;
 }
 
-export const LOCKED = "Its state is locked, so an apply may be under way.";
+const LONGEST_APPLY_MS = 60 * 60_000;
+
+/** An apply breaks references for a moment. Under a lock that is older than any apply, they are simply broken. */
+export function unsettledByLock(name: string, lock: StateLock | undefined, now: Date): Workspace["unsettled"] {
+  if (!lock || lock.byHand) return undefined;
+  if (lock.since && Number(now) - Number(lock.since) > LONGEST_APPLY_MS)
+    return {
+      reason: `The state ${name} has been locked since ${utcMinute(lock.since)}. If no run holds the lock, remove it with terraform force-unlock.`,
+    };
+  return { reason: `The state ${name} is locked, so an apply may be under way.`, applying: true };
+}
 
 export const stateIn = ({ name, bytes, location }: InputFile): State => ({
   ...readState(name, bytes, SCHEMAS),
@@ -46,7 +58,7 @@ export async function readWorkspaces(
     all.push({
       id: file.name,
       state: stateIn(file),
-      unsettled: file.locked ? { reason: LOCKED, applying: true } : undefined,
+      unsettled: unsettledByLock(file.name, file.lock, new Date()),
     });
   const notes = all
     .filter(({ state }) => state.resourceCount === 0)

@@ -36,6 +36,10 @@ export interface Context extends Inputs {
   siblings: Siblings;
   /** By the key of what is used. */
   uses: Map<string, Use[]>;
+  /** The other way round: by the key of a group or fleet, the keys of what it launches from. */
+  launchers: Map<string, string[]>;
+  /** Filled as they are needed, by resource key. */
+  secrets: Map<string, string[]>;
 }
 
 export function templatesOf({ type, live }: LiveSubject): TemplateSpecification[] {
@@ -71,13 +75,18 @@ function usesIn(world: World, subjects: Subject[]): Map<string, Use[]> {
 export function contextOf(inputs: Inputs): Context {
   const world = new World(inputs.inventory);
   const subjects = subjectsOf(world, inputs.workspaces);
+  const uses = usesIn(world, subjects);
+  const launchers = new Map<string, string[]>();
+  for (const [key, users] of uses) for (const { user } of users) append(launchers, user.key, key);
   return {
     ...inputs,
     world,
     subjects,
     byKey: groupBy(subjects, (subject) => subject.key),
     siblings: siblingsIn(inputs.workspaces),
-    uses: usesIn(world, subjects),
+    uses,
+    launchers,
+    secrets: new Map(),
   };
 }
 

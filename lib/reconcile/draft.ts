@@ -3,12 +3,12 @@ import { shortDigest } from "@/lib/model/digests";
 import type { Finding } from "@/lib/model/finding";
 import { isAlarm, RULES, type RuleName, type Severity } from "@/lib/model/rules";
 import { TYPE_NOUNS } from "@/lib/model/terraform";
-import { type Json, mapLeaves, recordOf, textOf } from "@/lib/model/values";
+import { recordOf, textOf } from "@/lib/model/values";
 import { capitalised } from "@/lib/model/words";
 import { tagMap } from "@/lib/resources/common";
-import { SENSITIVE } from "@/lib/resources/display";
 import type { Context } from "./context";
-import { type Holder, secretTextsOf } from "./subject";
+import { maskOf, secretsOf } from "./masking";
+import type { Holder } from "./subject";
 import type { Unread } from "./world";
 
 type Told =
@@ -74,13 +74,6 @@ export function tagsOf({ live, stored }: Holder): Record<string, string> {
   );
 }
 
-export function masked<T>(value: T, secrets: string[]): T {
-  if (secrets.length === 0) return value;
-  const mask = (text: string, secret: string): string =>
-    secret.length < 4 ? (text === secret ? SENSITIVE : text) : text.replaceAll(secret, SENSITIVE);
-  return mapLeaves(value as Json, (leaf) => (typeof leaf === "string" ? secrets.reduce(mask, leaf) : leaf)) as T;
-}
-
 export function finish(context: Context, raw: Draft): Finding {
   const {
     rule,
@@ -95,10 +88,8 @@ export function finish(context: Context, raw: Draft): Finding {
   const { account } = context.inventory;
   // With two claims on one resource, each claim has its own findings.
   const claim = (context.byKey.get(holder.key)?.length ?? 0) > 1 ? `${holder.workspace?.id}:${holder.address}` : "";
-  const { summary, evidence, values, fix, snippet, lastResort, cause, tags } = masked(
-    { evidence: [], values: {}, ...said, tags: tagsOf(holder) },
-    secretTextsOf(holder, context.keyer),
-  );
+  const mask = maskOf(secretsOf(context, holder.key));
+  const { summary, evidence = [], values = {}, fix, snippet, lastResort, cause } = mask(said);
   const groups = unique(affects).sort();
   return {
     resource: holder.address,
@@ -120,8 +111,9 @@ export function finish(context: Context, raw: Draft): Finding {
     region: holder.region || holder.stored?.region,
     awsId: holder.awsId,
     state: holder.workspace?.state.name,
-    tags,
-    attributeKey,
+    tags: mask(tagsOf(holder)),
+    // A value can stand in brackets, as a security group does.
+    attributeKey: attributeKey?.replace(/\[.*\]/, mask),
     resourceKey: holder.key,
     fingerprint: shortDigest([
       account,

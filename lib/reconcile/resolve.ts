@@ -1,6 +1,8 @@
 import { lastSegment, parseArn } from "@/lib/model/arn";
 import type { ListingKind } from "@/lib/model/inventory";
+import { IMAGE_ALIAS_PREFIX } from "@/lib/model/inventory";
 import type { RuleName } from "@/lib/model/rules";
+import { shellQuoted } from "@/lib/model/words";
 import type { ReferenceKind } from "@/lib/resources/field";
 import type { Reference } from "@/lib/resources/references";
 import type { Context } from "./context";
@@ -58,6 +60,15 @@ function unless(
 function imageFault(world: World, region: string, reference: Reference): Fault | undefined {
   const image = world.image(region, reference.value);
   const fix = `Set ${reference.key} to an available image.`;
+  if (image.status === "unread" && image.kind === "imageAliases") {
+    const parameter = reference.value.slice(IMAGE_ALIAS_PREFIX.length).replace(/:[^:/]+$/, "");
+    return {
+      rule: "not-read",
+      problem: `The image ${reference.value}`,
+      unread: image,
+      fix: `Allow ssm:GetParameters on that parameter: fleetdiff policy --image-parameters ${shellQuoted(parameter)} prints the policy. The export script saves it too.`,
+    };
+  }
   if (image.status === "found" && /^(deregistered|disabled|failed|error|invalid)$/.test(image.item.State ?? ""))
     return { rule: "image-unavailable", problem: `The image ${reference.value} is ${image.item.State}.`, fix };
   return unless(image, "image-unavailable", reference, {

@@ -1,6 +1,6 @@
 import { type Keyer, sha256 } from "@/lib/model/digests";
 import type { JudgedType, PlannedChange, StateResource, Workspace } from "@/lib/model/terraform";
-import { type Attributes, type Digest, isSecret, type Json, someLeaf } from "@/lib/model/values";
+import { type Attributes, type Digest, type Json, someLeaf } from "@/lib/model/values";
 import { RESOURCE_TYPES } from "@/lib/resources";
 import type { Surroundings } from "@/lib/resources/field";
 import { fromAws } from "@/lib/resources/from-aws";
@@ -49,12 +49,6 @@ function reveal(holder: Holder, secret: Digest, keyer: Keyer | undefined): strin
   return shown
     .flatMap((leaf) => [String(leaf), ...String(leaf).split(",")])
     .find((text) => secret.$digest.includes(digestOf(text, secret, keyer)));
-}
-
-/** What AWS shows in clear on this resource though Terraform marks it sensitive. */
-export function secretTextsOf(holder: Holder, keyer: Keyer | undefined): string[] {
-  const secrets = leavesWhere([holder.stored?.attributes ?? null, holder.change?.after ?? null], isSecret);
-  return secrets.flatMap((secret) => reveal(holder, secret, keyer) ?? []);
 }
 
 export function surroundingsOf(world: World, subject: Holder, keyer?: Keyer): Surroundings {

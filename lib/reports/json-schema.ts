@@ -65,6 +65,7 @@ export const reportSchema = z
         account: maybe,
         name: maybe,
         regions: z.array(text),
+        deniedRegions: z.array(text).optional().describe("Left out, because a service control policy denies them."),
         origin: z.enum(["live", "imported", "none"]),
         takenAt: maybe,
         scope: z.enum(["state", "account"]),

@@ -1,4 +1,5 @@
 import type { Counts } from "@/lib/model/finding";
+import { deniedRegionsNote } from "@/lib/model/inventory";
 import { type AccountRead, alarmsIn, type ReportedFinding, type ReportHead } from "@/lib/model/report";
 import { VERDICTS, type Verdict } from "@/lib/model/rules";
 import { plural, utcMinute } from "@/lib/model/words";
@@ -34,7 +35,7 @@ export function headlineOf({ status, counts, checked, ignored }: ReportHead): st
 }
 
 function accountFacts(
-  { account, name, regions, origin, takenAt, scope, states, signOff }: AccountRead,
+  { account, name, regions, deniedRegions = [], origin, takenAt, scope, states, signOff }: AccountRead,
   signs: boolean,
 ): Fact[] {
   const read =
@@ -52,6 +53,7 @@ function accountFacts(
         .filter(Boolean)
         .join("; "),
     ],
+    ...deniedRegionsNote(deniedRegions).map((note): Fact => ["Note", note]),
     ...states.map(
       (state): Fact => [
         "State",

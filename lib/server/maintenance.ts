@@ -1,15 +1,17 @@
 // What an operator does from the command line: directly, or through the running server that owns the embedded database.
 import { createReadStream, existsSync } from "node:fs";
 import type { IncomingMessage, RequestListener } from "node:http";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "@/lib/model/errors";
-import { beginAudit } from "@/lib/store/audit";
+import { listed } from "@/lib/model/words";
+import { audit, auditCommand, COMMAND_LINE } from "@/lib/store/audit";
 import { restoreBackup, writeBackup } from "@/lib/store/backup";
+import type { Recovery } from "@/lib/store/invitations";
+import { recoverAdmin } from "@/lib/store/invitations";
 import { storedVersion } from "@/lib/store/migrate";
-import { invite } from "@/lib/store/people";
 import type { Store } from "@/lib/store/store";
 import { digestKeyOf, Vault } from "@/lib/store/vault";
 import { type Installation, MIGRATIONS, openAsItIs, openInstallation } from "./installation";
@@ -19,9 +21,39 @@ import { publicUrlOf, type Settings } from "./settings";
 
 const quietly = (): void => {};
 
-async function recoveryLink(store: Store, publicUrl: string, email: string): Promise<string> {
-  await beginAudit(store, "command line", "Make a recovery link", email, "done");
-  return `${publicUrl}/join?secret=${await invite(store, "recovery", "admin", email)}`;
+export interface RecoveryLink {
+  link: string;
+  /** What the command did, and what the link will do. */
+  explanation: string;
+}
+
+function explain(email: string, { formerRole, admins }: Recovery): string {
+  const present = admins.length > 0 ? `The admins are ${listed(admins, 10)}.` : "There is no admin yet.";
+  if (!formerRole)
+    return `Nobody here has the address ${email}, so this link creates a NEW admin. ${present} If the address is mistyped, revoke the link under Settings > People.`;
+  const promotion = formerRole === "admin" ? "" : `${email} was ${formerRole}, and is now an admin. `;
+  return `${promotion}This link sets a new password for ${email}.`;
+}
+
+async function recoveryLink(store: Store, publicUrl: string, email: string): Promise<RecoveryLink> {
+  const recovery = await recoverAdmin(store, email);
+  const explanation = explain(email, recovery);
+  await audit(
+    store,
+    { actor: COMMAND_LINE, action: "Make a recovery link", target: email, detail: explanation },
+    "done",
+  );
+  return { link: `${publicUrl}/join?secret=${recovery.secret}`, explanation };
+}
+
+async function auditedBackup(
+  pool: Installation["pool"],
+  destination: Writable,
+  secret: string | undefined,
+): Promise<void> {
+  // A full disk is a good time for a backup, so it does not depend on its entry.
+  await auditCommand(pool, "Take a backup", secret ? "With the key." : "Without the key.").catch(quietly);
+  await writeBackup(pool, destination, secret);
 }
 
 export const answerCommands =
@@ -30,8 +62,10 @@ export const answerCommands =
     const { pathname, searchParams } = new URL(request.url ?? "/", "http://owner");
     const work =
       pathname === "/backup"
-        ? writeBackup(pool, response, searchParams.get("key") === "true" ? secret : undefined)
-        : recoveryLink(store, publicUrl, searchParams.get("email") ?? "").then((link) => response.end(link));
+        ? auditedBackup(pool, response, searchParams.get("key") === "true" ? secret : undefined)
+        : recoveryLink(store, publicUrl, searchParams.get("email") ?? "").then((made) =>
+            response.end(JSON.stringify(made)),
+          );
     work.catch(() => response.destroy());
   };
 
@@ -56,7 +90,7 @@ export async function backUp(settings: Settings, destination: Writable, withKey:
     if ((await storedVersion(database.pool)) === 0) throw new InputError("The database holds no fleetdiff data.");
     // A backup with the wrong secret in it could never be restored.
     if (withKey && secret) await digestKeyOf(database.pool, new Vault(secret));
-    await writeBackup(database.pool, destination, withKey ? secret : undefined);
+    await auditedBackup(database.pool, destination, withKey ? secret : undefined);
   } finally {
     await database.close();
   }
@@ -71,6 +105,7 @@ export async function restore(settings: Settings, file: string): Promise<number>
       if (!secret)
         throw new InputError("The backup was made without its key. Set FLEETDIFF_SECRET to the installation's secret.");
       await digestKeyOf(client, new Vault(secret));
+      await auditCommand(client, "Restore a backup", basename(file));
       adoptSecret(settings, secret);
     });
   } finally {
@@ -78,9 +113,9 @@ export async function restore(settings: Settings, file: string): Promise<number>
   }
 }
 
-export async function recover(settings: Settings, email: string): Promise<string> {
+export async function recover(settings: Settings, email: string): Promise<RecoveryLink> {
   const answer = await ownerAnswer(settings, `/recover?${new URLSearchParams({ email })}`);
-  if (answer) return text(answer);
+  if (answer) return JSON.parse(await text(answer));
   const installation = await openInstallation(settings, quietly);
   return recoveryLink(installation.store, publicUrlOf(settings), email).finally(installation.close);
 }

@@ -1,17 +1,19 @@
 // All that the pages can reach. They import only its types, and find it through a global.
 import { dispatch } from "@/lib/api/dispatch";
 import type { Backend } from "@/lib/api/operation";
-import { viewerOf } from "@/lib/auth/auth";
+import { viewerOf } from "@/lib/auth/viewer";
 import { policyAs } from "@/lib/aws/policy";
 import { compareSnapshots } from "@/lib/jobs/inspect";
 import type { Viewer } from "@/lib/model/access";
+import { RefusedError } from "@/lib/model/errors";
 import { listAudit } from "@/lib/store/audit";
-import { listChannels, listDeliveries } from "@/lib/store/channels";
+import { failingChannels, listChannels, listDeliveries } from "@/lib/store/channels";
 import { listConnections } from "@/lib/store/connections";
 import { getFinding, listFindings } from "@/lib/store/findings";
 import { listIgnoreRules } from "@/lib/store/ignore-rules";
+import { findInvitation, listInvitations } from "@/lib/store/invitations";
 import { accountNames, getAccount, getTotals, getTrend, lastDetails, listAccounts } from "@/lib/store/overview";
-import { findInvitation, hasUsers, listInvitations, listPeople } from "@/lib/store/people";
+import { hasUsers, listPeople } from "@/lib/store/people";
 import { getPlan } from "@/lib/store/plans";
 import { getResource, listResources, versionsSeen } from "@/lib/store/resources";
 import { listSignOffs, reviewQueue } from "@/lib/store/reviews";
@@ -33,6 +35,7 @@ const READS = {
   getTrend,
   lastDetails,
   listAccounts,
+  failingChannels,
   listConnections,
   listFindings,
   listIgnoreRules,
@@ -85,7 +88,9 @@ export function createRuntime(backend: Backend, onError: (error: unknown) => voi
   return {
     api: (request) => dispatch(backend, request, onError),
     async visit(headers) {
-      const viewer = await viewerOf(auth, store, headers);
+      const viewer = await viewerOf(auth, store, headers).catch((error: unknown) =>
+        error instanceof RefusedError ? undefined : Promise.reject(error),
+      );
       return viewer?.permissions.includes("read")
         ? { viewer, read, admin: viewer.permissions.includes("admin") ? admin : undefined }
         : undefined;

@@ -2,9 +2,12 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout } from "node:timers/promises";
+import { setGlobalDispatcher } from "undici";
 import { createAuth } from "@/lib/auth/auth";
 import { InputError } from "@/lib/model/errors";
-import { hasUsers, invite } from "@/lib/store/people";
+import { proxyAwareAgent } from "@/lib/model/proxy";
+import { invite } from "@/lib/store/invitations";
+import { hasUsers } from "@/lib/store/people";
 import { prepareHeaders } from "./headers";
 import { PACKAGE_ROOT } from "./installation";
 import { answerCommands } from "./maintenance";
@@ -51,6 +54,8 @@ export async function serve(settings: Settings): Promise<void> {
         FLEETDIFF_OIDC_ROLE: role,
       } = settings;
       const oidc = issuer && clientId ? { issuer, clientId, clientSecret, role } : undefined;
+      // Better Auth reaches the identity provider through the global fetch.
+      if (oidc) setGlobalDispatcher(proxyAwareAgent());
       const auth = createAuth(services.store, {
         publicUrl,
         oidc,
@@ -92,7 +97,7 @@ export async function serve(settings: Settings): Promise<void> {
   });
   const setup = (await hasUsers(services.store))
     ? ""
-    : `\nCreate the first admin with this one-time link:\n\n  ${publicUrl}/join?secret=${await invite(services.store, "setup", "admin")}\n\n`;
+    : `\nCreate the first admin with this one-time link:\n\n  ${publicUrl}/join?secret=${await invite(services.store, { kind: "setup", role: "admin" })}\n\n`;
   services.log.info({ url: publicUrl, port }, "listening");
   process.stderr.write(
     `fleetdiff is at ${publicUrl}, with its data in ${settings.DATABASE_URL ? "the database of DATABASE_URL" : settings.FLEETDIFF_DATA}\n${setup}`,

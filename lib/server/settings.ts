@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { ROLES } from "@/lib/model/access";
 import { InputError } from "@/lib/model/errors";
-import { describeIssues } from "@/lib/model/ignore-schema";
+import { describeIssues, IN_PLAIN_WORDS } from "@/lib/model/invalid";
 
 const whole = (least: number, most: number) => {
   const error = `Give a whole number from ${least} to ${most}`;
@@ -62,7 +62,7 @@ export function readSettings(
     ...Object.entries(env),
     ...Object.entries({ FLEETDIFF_HOST: host, FLEETDIFF_PORT: port, FLEETDIFF_DATA: dataDir }),
   ];
-  const parsed = schema.safeParse(Object.fromEntries(given.filter(([, value]) => value)));
+  const parsed = schema.safeParse(Object.fromEntries(given.filter(([, value]) => value)), IN_PLAIN_WORDS);
   if (!parsed.success) throw new InputError(describeIssues(parsed.error));
   return parsed.data;
 }

@@ -51,23 +51,53 @@ export async function claimDelivery({ db }: Store, id: string, now: Date): Promi
   return delivery;
 }
 
-export async function settleDelivery(
+export interface Attempt extends Pick<Delivery, "waiting" | "refused"> {
+  error?: string;
+  isWorthRetrying: boolean;
+}
+
+/** Kept on the channel, so that it shows however many deliveries came since. */
+export async function noteChannelHealth(
   { db }: Store,
-  { id, attempts }: Delivery,
+  id: string,
   error: string | undefined,
   now: Date,
 ): Promise<void> {
-  const wait = error === undefined ? undefined : RETRY_AFTER[attempts - 1];
+  if (error) await db.channel.updateMany({ where: { id, failingSince: null }, data: { failingSince: now } });
+  await db.channel.updateMany({
+    where: { id },
+    data: error ? { error: plainText(error, 2000) } : { error: null, failingSince: null, sentAt: now },
+  });
+}
+
+export async function settleDelivery(
+  store: Store,
+  { id, attempts, channelId }: Delivery,
+  { error, waiting, refused, isWorthRetrying }: Attempt,
+  now: Date,
+): Promise<void> {
+  const wait = isWorthRetrying ? RETRY_AFTER[attempts - 1] : undefined;
   const status = error === undefined ? "sent" : wait ? "pending" : "failed";
-  await db.delivery.updateMany({
+  await noteChannelHealth(store, channelId, error, now);
+  await store.db.delivery.updateMany({
     where: { id },
     data: {
       status,
-      error: error ? plainText(error) : null,
+      waiting,
+      refused: refused.map((text) => plainText(text)),
+      error: error ? plainText(error, 2000) : null,
       dueAt: wait ? new Date(now.getTime() + wait * 1000) : null,
     },
   });
 }
+
+/** Everyone may know that alerts do not arrive. Where they go, and why not, is for admins. */
+export const failingChannels = ({ db }: Store): Promise<Pick<Channel, "id" | "name" | "failingSince">[]> =>
+  db.channel.findMany({
+    where: { failingSince: { not: null } },
+    orderBy: { name: "asc" },
+    select: { id: true, name: true, failingSince: true },
+  });
 
 export type DeliverySummary = Omit<Delivery, "message"> & { channel: string; title: string };
 

@@ -1,6 +1,7 @@
 import { NotFoundError } from "@/lib/model/errors";
 import type { PreparedState } from "@/lib/model/records";
 import { plainText } from "@/lib/model/search";
+import type { StateLock } from "@/lib/model/terraform";
 import { touchAccounts } from "./accounts";
 import type { Connection, Source } from "./generated/client";
 import { accountsConcerned, addVersion, lockSourceName, retireSource } from "./sources";
@@ -55,16 +56,19 @@ export async function removeConnection(store: Store, id: string): Promise<void> 
 export interface Fetched {
   name: string;
   location: string;
-  locked: boolean;
+  lock?: StateLock;
   error: string | null;
   fresh?: { state: PreparedState; tag: string };
 }
+
+const lockTimeOf = (lock: StateLock | undefined, source: Source, now: Date): Date | null =>
+  !lock || lock.byHand ? null : (lock.since ?? source.lockedAt ?? now);
 
 /** The backend is the truth, so nothing that it holds is questioned. What cannot be read keeps its last version. */
 export const recordFetch = (
   { db }: Store,
   connection: Connection,
-  { location, locked, fresh, ...fetched }: Fetched,
+  { location, lock, fresh, ...fetched }: Fetched,
   now: Date,
 ): Promise<void> =>
   db.$transaction(async (tx) => {
@@ -80,21 +84,41 @@ export const recordFetch = (
     // Another process may have read a later version meanwhile.
     if (existing && existing.checkedAt > now) return;
     const current = fresh ? await addVersion(tx, source, fresh.state, now) : source;
+    const lockedAt = lockTimeOf(lock, source, now);
     await tx.source.update({
       where: { id: source.id },
-      data: { locked, error, etag: fresh?.tag, checkedAt: error ? (existing ? undefined : now) : now },
+      data: {
+        locked: lock !== undefined,
+        lockedAt,
+        error,
+        etag: fresh?.tag,
+        checkedAt: error ? (existing ? undefined : now) : now,
+      },
     });
-    if (locked !== source.locked || error !== source.error)
+    if (Number(lockedAt) !== Number(source.lockedAt) || error !== source.error)
       await touchAccounts(tx, await accountsConcerned(tx, current));
   });
 
 export async function finishSync(
   { db }: Store,
   id: string,
-  { error, unchanged, gone }: { error: string | null; unchanged: string[]; gone: Source[] },
+  {
+    error,
+    unchanged,
+    gone,
+    skipped,
+  }: { error: string | null; unchanged: string[]; gone: Source[]; skipped?: string[] },
   startedAt: Date,
 ): Promise<void> {
   await db.source.updateMany({ where: { id: { in: unchanged } }, data: { checkedAt: startedAt } });
   for (const source of gone) await db.$transaction((tx) => retireSource(tx, source));
-  await db.connection.updateMany({ where: { id }, data: { error: error && plainText(error), syncedAt: startedAt } });
+  await db.connection.updateMany({
+    where: { id },
+    data: {
+      error: error && plainText(error),
+      syncedAt: startedAt,
+      skipped: skipped?.length,
+      skippedExamples: skipped?.slice(0, 3).map((key) => plainText(key)),
+    },
+  });
 }

@@ -10,17 +10,15 @@ async function storedSource(
   accountId: string,
   snapshotAt: Date | undefined,
 ): Promise<StoredSource> {
-  const { id, name, version, locked } = source;
+  const { id, name, version } = source;
   const about = {
     id,
     name,
     version,
-    locked,
     location: source.location ?? undefined,
     assignedAccount: source.assignedAccount ?? undefined,
   };
-  if (!source.accounts.includes(accountId))
-    return { ...about, locked: false, error: source.error ?? "it has no account yet." };
+  if (!source.accounts.includes(accountId)) return { ...about, error: source.error ?? "it has no account yet." };
   const current = await db.stateVersion.findUniqueOrThrow({
     where: { sourceId_number: { sourceId: id, number: version } },
   });
@@ -37,6 +35,7 @@ async function storedSource(
     }));
   return {
     ...about,
+    lockedAt: source.lockedAt ?? undefined,
     error: source.error ?? undefined,
     data: current.data,
     plan: plan ?? undefined,

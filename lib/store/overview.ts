@@ -17,6 +17,7 @@ const SHOWN = [
   "team",
   "mode",
   "regions",
+  "deniedRegions",
   "profile",
   "roleArn",
   "allStatesPresent",
@@ -44,11 +45,13 @@ export type AccountSummary = Pick<Account, (typeof SHOWN)[number]> & {
   /** Why the picture is stale or incomplete. */
   doubts: string[];
   hasExternalId: boolean;
-  scan?: { id: string; status: string; progress: number };
+  scan?: { id: string; status: string; progress: number; createdAt: Date };
   evaluating: boolean;
 };
 
-function doubtsAbout(account: Account, counts: Counts, now: number): string[] {
+type Scanned = Account & { scans: NonNullable<AccountSummary["scan"]>[] };
+
+function doubtsAbout(account: Scanned, counts: Counts, now: number): string[] {
   const { snapshotAt, nextRunAt, mode, blindSpots } = account;
   const isOld = nextRunAt
     ? Number(nextRunAt) < now - OVERDUE_MS
@@ -57,6 +60,8 @@ function doubtsAbout(account: Account, counts: Counts, now: number): string[] {
     account.failures > 0 &&
       (blindSpots.length === 0 || !account.lastError?.includes("could not read everything")) &&
       account.lastError,
+    account.scans.some(({ createdAt }) => Number(createdAt) < now - OVERDUE_MS) &&
+      "A scan has been under way for more than 15 minutes.",
     account.evaluationError && `The last comparison failed: ${account.evaluationError}`,
     !snapshotAt && (mode === "live" ? "Not scanned yet." : "No AWS output imported yet."),
     snapshotAt && isOld && (nextRunAt ? "Its scheduled scan is overdue." : "Its snapshot is more than a week old."),
@@ -70,10 +75,10 @@ function doubtsAbout(account: Account, counts: Counts, now: number): string[] {
 }
 
 const WITH_SCAN = {
-  scans: { where: { activeFor: { not: null } }, select: { id: true, status: true, progress: true } },
+  scans: { where: { activeFor: { not: null } }, select: { id: true, status: true, progress: true, createdAt: true } },
 } as const;
 
-function summaryOf(account: Account & { scans: NonNullable<AccountSummary["scan"]>[] }): AccountSummary {
+function summaryOf(account: Scanned): AccountSummary {
   const counts = parsed<Counts>(account.counts);
   const doubts = doubtsAbout(account, counts, Date.now());
   const evaluating = account.inputsVersion > account.evaluatedVersion;

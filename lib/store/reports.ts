@@ -36,6 +36,7 @@ async function cover(
     account: accountId,
     name,
     regions: snapshot?.regions ?? regions,
+    deniedRegions: snapshot?.deniedRegions,
     origin: (snapshot?.origin ?? "none") as AccountRead["origin"],
     takenAt: snapshot?.takenAt.toISOString(),
     scope: details?.scope ?? "state",

@@ -22,7 +22,7 @@ export async function writeBlobs(tx: Tx, accountId: string, blobs: Blob[]): Prom
 /** Adds only the versions that are new, and ends the spans of those that a whole listing no longer has. */
 export async function writeSnapshot(tx: Tx, account: Account, snapshot: PreparedSnapshot): Promise<number> {
   const { id: accountId } = account;
-  const { takenAt, origin, regions, whole, header, partial } = snapshot;
+  const { takenAt, origin, regions, deniedRegions, whole, header, partial } = snapshot;
   const seq = account.snapshotSeq + 1;
   const [current] = await tx.$queryRaw<{ digests: string | null }[]>`
     SELECT string_agg(digest, ' ') AS digests FROM "ResourceVersion" WHERE "accountId" = ${accountId} AND "toSeq" IS NULL AND listing <> ALL(${partial})`;
@@ -36,13 +36,24 @@ export async function writeSnapshot(tx: Tx, account: Account, snapshot: Prepared
       SELECT ${accountId}, ${seq}, * FROM json_to_recordset(${JSON.stringify(some)}::json) AS given(listing text, "itemId" text, digest text, data text)`;
   await writeBlobs(tx, accountId, snapshot.blobs);
   await tx.snapshot.create({
-    data: { accountId, seq, takenAt, origin, regions, whole, header, changes: begun.length + ended.size },
+    data: {
+      accountId,
+      seq,
+      takenAt,
+      origin,
+      regions,
+      deniedRegions,
+      whole,
+      header,
+      changes: begun.length + ended.size,
+    },
   });
   await tx.account.update({
     where: { id: accountId },
     data: {
       snapshotSeq: seq,
       snapshotAt: takenAt,
+      deniedRegions,
       wholeSnapshotAt: whole ? takenAt : undefined,
       inputsVersion: { increment: 1 },
       regions: account.mode === "live" ? undefined : regions,

@@ -2,7 +2,8 @@ import type { Permission } from "@/lib/model/access";
 import { sha256 } from "@/lib/model/digests";
 import { NotFoundError } from "@/lib/model/errors";
 import type { ApiToken } from "./generated/client";
-import { newSecret } from "./people";
+import { newSecret } from "./invitations";
+import { requireStillAdmin } from "./people";
 import { DAY_MS, type Store } from "./store";
 
 export type TokenSummary = Omit<ApiToken, "hash">;
@@ -17,9 +18,12 @@ export async function createToken(
   createdBy: string,
 ): Promise<TokenSummary & { token: string }> {
   const token = `fdt_${newSecret()}`;
-  const created = await db.apiToken.create({
-    data: { name, scopes, createdBy, hash: sha256(token), expiresAt: new Date(Date.now() + days * DAY_MS) },
-    omit: { hash: true },
+  const created = await db.$transaction(async (tx) => {
+    await requireStillAdmin(tx, createdBy);
+    return tx.apiToken.create({
+      data: { name, scopes, createdBy, hash: sha256(token), expiresAt: new Date(Date.now() + days * DAY_MS) },
+      omit: { hash: true },
+    });
   });
   return { ...created, token };
 }
@@ -29,12 +33,11 @@ export async function revokeToken({ db }: Store, id: string): Promise<void> {
     throw new NotFoundError("There is no such token.");
 }
 
-export async function findToken({ db }: Store, token: string): Promise<ApiToken | null> {
-  const now = new Date();
-  const found = await db.apiToken.findFirst({
-    where: { hash: sha256(token), revokedAt: null, expiresAt: { gt: now } },
-  });
-  if (found && Number(now) - Number(found.lastUsedAt) > USE_NOTED_EVERY_MS)
-    await db.apiToken.update({ where: { id: found.id }, data: { lastUsedAt: now } });
-  return found;
+/** Also one that is revoked or has expired, so that its holder can be told which. */
+export const findToken = ({ db }: Store, token: string): Promise<ApiToken | null> =>
+  db.apiToken.findUnique({ where: { hash: sha256(token) } });
+
+export async function noteTokenUse({ db }: Store, { id, lastUsedAt }: ApiToken): Promise<void> {
+  if (Date.now() - Number(lastUsedAt) > USE_NOTED_EVERY_MS)
+    await db.apiToken.update({ where: { id }, data: { lastUsedAt: new Date() } });
 }

@@ -32,7 +32,8 @@ describe("every route", () => {
 
   // Written out here, so that opening a route to more people takes a second, deliberate change.
   const OPEN = /^(POST \/api\/auth\/(sign-in|join|oidc)|GET \/api\/(health|auth\/callback\/oidc))$/;
-  const VIEWER = /^(GET (?!.*\/(people|tokens|audit|channels|deliveries)$).*|POST .*\/(ignore-previews|sign-out))$/;
+  const VIEWER =
+    /^(GET (?!.*\/(people|tokens|audit|channels|deliveries)$).*|POST .*\/(ignore-previews|sign-out|password))$/;
   const REVIEWER =
     /^(POST .*\/(scans|snapshots|diagnoses|states|pushes|plans|syncs|reviews|sign-offs|ignore-rules)|PATCH .*\/states\/\{id\}|DELETE .*\/(plans|ignore-rules)\/\{id\})$/;
 
@@ -144,6 +145,23 @@ describe("single sign-on", () => {
     await invite("colleague", "reviewer");
     const colleague = await signInThroughProvider(server.url, "colleague@example.com");
     expect([await statusOf(colleague, "POST /scans"), await statusOf(colleague, "GET /people")]).toEqual([200, 403]);
+  });
+
+  it.each(["okta", "entra-domain"])("believes an address that is verified in the manner of %s", async (style) => {
+    await invite(style, "reviewer");
+    const colleague = await signInThroughProvider(server.url, `${style}:${style}@example.com`);
+    expect(await statusOf(colleague, "POST /scans")).toBe(200);
+  });
+
+  it("takes the invitation's link as proof where the provider gives none, for that address only", async () => {
+    const link = await invite("entra", "reviewer");
+    const attempt = async (login, from) =>
+      statusOf(await signInThroughProvider(server.url, login, from), "POST /scans");
+    expect(await attempt("entra:entra@example.com")).toBe(401);
+    expect(await attempt(`entra:${ADMIN.email}`, link)).toBe(401);
+    expect(await attempt("entra:entra@example.com", link)).toBe(200);
+    expect(await attempt("entra:entra@example.com")).toBe(200);
+    await expect(join(server.url, link, personAs("entra"))).rejects.toThrow("used already");
   });
 
   it.each(["stranger@example.com", "unverified:expected@example.com", `unverified:${ADMIN.email}`])(

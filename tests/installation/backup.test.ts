@@ -32,8 +32,9 @@ describe.each(readdirSync(STORED).filter((name) => name.endsWith(".backup")))("t
       .split("\n")
       .map((line) => JSON.parse(line));
     const rowsOf = (table) => lines.filter((line) => line.table === table).flatMap(({ rows }) => rows);
+    // The restore itself is logged.
     for (const table of new Set(lines.flatMap((line) => line.table ?? [])))
-      expect(dump[table].length, table).toBe(rowsOf(table).length);
+      expect(dump[table].length, table).toBe(rowsOf(table).length + Number(table === "AuditEntry"));
 
     const server = await startServer(place);
     const admin = await signIn(server.url);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { extractText } from "unpdf";
 import { expect, it } from "vitest";
+import { OPERATIONS } from "@/lib/api/operations";
 import { bytesOf, planOf } from "@/lib/jobs/samples/fleet";
 import { startStandIn } from "../support/aws-stand-in";
 import { dumpOf, freshPlace } from "../support/database";
@@ -45,6 +46,15 @@ const PLAN_TEXT = `Terraform will perform the following actions:
 Plan: 1 to add, 0 to change, 1 to destroy.
 `;
 
+async function binaryReports(admin) {
+  const download = async (format) =>
+    new Uint8Array(await (await admin.send(`GET /reports?format=${format}`)).arrayBuffer());
+  return {
+    xlsx: Buffer.concat(Object.values(unzipSync(await download("xlsx")))).toString(),
+    pdf: (await extractText(await download("pdf"), { mergePages: true })).text,
+  };
+}
+
 it("keeps planted secrets out of the database, its files, the log, the pages, the API and the reports", async () => {
   const { fleet, state, plan } = plantedFleet();
   const [aws, place] = [await startStandIn([fleet]), await freshPlace()];
@@ -79,10 +89,7 @@ it("keeps planted secrets out of the database, its files, the log, the pages, th
   for (const path of ["/audit", "/channels", "/deliveries", "//settings/alerts", `//accounts/${ACCOUNT}/settings`])
     await look(`GET ${path}`);
   for (const format of ["json", "csv", "markdown", "html"]) await look(`GET /reports?format=${format}`);
-  const download = async (format) =>
-    new Uint8Array(await (await admin.send(`GET /reports?format=${format}`)).arrayBuffer());
-  seen.xlsx = Buffer.concat(Object.values(unzipSync(await download("xlsx")))).toString();
-  seen.pdf = (await extractText(await download("pdf"), { mergePages: true })).text;
+  Object.assign(seen, await binaryReports(admin));
 
   const wire = await listen((_request, body, response) => {
     seen.pushed = String(body);
@@ -112,4 +119,58 @@ it("keeps planted secrets out of the database, its files, the log, the pages, th
     ),
   );
   expect(leaks.map(([where]) => where)).toEqual([]);
+});
+
+it("masks what AWS shows in a sensitive place, changed or not, in every route, page and report", async () => {
+  const { fleet, web, api } = aFleet();
+  web.group.state.tag.push({ key: "Token", value: "planted-old", propagate_at_launch: true });
+  web.group.aws.Tags.push({ Key: "Token", Value: "planted-old", PropagateAtLaunch: true });
+  web.launcher.state.key_name = web.launcher.aws.LaunchTemplateData.KeyName = "planted-key";
+  api.launcher.state.security_groups = api.launcher.aws.SecurityGroups = ["sg-planted"];
+  const state = fleet.state();
+  for (const [pair, value] of [
+    [web.group, "tag"],
+    [web.launcher, "key_name"],
+    [api.launcher, "security_groups"],
+  ])
+    state.resources.find(({ instances }) => instances[0].attributes === pair.state).instances[0].sensitive_attributes =
+      [[{ type: "get_attr", value }]];
+  const aws = await startStandIn([fleet]);
+  const server = await startServer({ ...(await freshPlace()), AWS_ENDPOINT_URL: aws.url });
+  const admin = await server.admin();
+  await admin.call("POST /accounts", { name: "prod", regions: [REGION] });
+  await admin.call("POST /states?name=main", bytesOf(state));
+  await admin.settle();
+  web.group.aws.Tags[1].Value = 'planted-"new"';
+  await admin.scan(ACCOUNT);
+
+  const { items: findings } = await admin.call("GET /findings");
+  const { items: resources } = await admin.call("GET /resources");
+  expect(findings.map(({ rule }) => rule).sort()).toEqual([
+    "attribute-drift",
+    "key-pair-missing",
+    "security-group-missing",
+  ]);
+  const paths = [
+    ...OPERATIONS.filter(({ route }) => /^GET \/api\/v1/.test(route)).map(({ route }) =>
+      route.slice(12).replace("{id}", ACCOUNT),
+    ),
+    ...findings.map(({ id }) => `findings/${id}`),
+    ...resources.map(({ key }) => `accounts/${ACCOUNT}/resource?key=${encodeURIComponent(key)}`),
+    ...["changes", "compare"].map((name) => `accounts/${ACCOUNT}/${name}?from=1&to=2`),
+    ...["csv", "text", "markdown", "html"].map((format) => `reports?format=${format}`),
+    "review",
+  ];
+  const seen = await binaryReports(admin);
+  for (const route of paths.flatMap((path) => [`GET /${path}`, `GET //${path}`]))
+    seen[route] = await (await admin.send(route)).text();
+  seen.diagnosis = JSON.stringify(await admin.call(`POST /accounts/${ACCOUNT}/diagnoses`, { group: "web" }));
+  seen.check = (
+    await fleetdiff(["check", "--state", "-", "--format", "json"], { AWS_ENDPOINT_URL: aws.url }, bytesOf(state))
+  ).stdout;
+  expect(seen.check).toContain("key-pair-missing");
+  expect(Object.keys(seen).filter((where) => seen[where].includes("planted"))).toEqual([]);
+  expect((await admin.call("GET /search?q=planted")).resources).toEqual([]);
+  await server.stop();
+  aws.close();
 });

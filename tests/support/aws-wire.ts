@@ -62,13 +62,19 @@ export function answer(response: ServerResponse, { service, action, isJson }: Aw
   response.writeHead(200, { "content-type": "text/xml" }).end(`<${action}Response>${content}</${action}Response>`);
 }
 
-export function refuse(response: ServerResponse, { service, isJson }: AwsCall, code: string, status = 400): void {
-  const error = `<Error><Code>${code}</Code><Message>${code}</Message></Error>`;
+export function refuse(
+  response: ServerResponse,
+  { service, isJson }: AwsCall,
+  code: string,
+  status = 400,
+  message = code,
+): void {
+  const error = `<Error><Code>${code}</Code><Message>${message}</Message></Error>`;
   const xml =
     service === "s3"
       ? error
       : service === "ec2"
         ? `<Response><Errors>${error}</Errors></Response>`
         : `<ErrorResponse>${error}</ErrorResponse>`;
-  response.writeHead(status).end(isJson ? JSON.stringify({ __type: code, message: code }) : xml);
+  response.writeHead(status).end(isJson ? JSON.stringify({ __type: code, message }) : xml);
 }

@@ -14,7 +14,7 @@ export const OFFLINE: Record<string, string> = {
 
 /** A developer's own credentials, database and settings reach no test. */
 export const isOwnSetting = (name: string): boolean =>
-  /^(AWS_|FLEETDIFF_|DATABASE_URL$|PORT$|NODE_ENV$|FORCE_COLOR$)/.test(name);
+  /^(AWS_|FLEETDIFF_|DATABASE_URL$|PORT$|NODE_ENV$|FORCE_COLOR$|(HTTPS?|NO)_PROXY$)/i.test(name);
 
 export const offlineEnv = (more: Record<string, string | undefined> = {}): NodeJS.ProcessEnv =>
   ({

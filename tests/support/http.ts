@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { Duplex } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 
@@ -11,11 +12,13 @@ export interface Listening {
 
 export async function listen(
   answer: (request: IncomingMessage, body: Buffer, response: ServerResponse) => unknown,
+  tunnel?: (target: string, socket: Duplex) => unknown,
 ): Promise<Listening> {
   const server = createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
     if (body) await answer(request, body, response);
   });
+  server.on("connect", ({ url = "" }, socket) => tunnel?.(url, socket));
   await once(server.listen(0, "127.0.0.1", 2048), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

@@ -10,11 +10,22 @@ export async function startIdentityProvider(appUrl: string) {
   const client = { client_id: "fleetdiff", client_secret: "the client's secret" };
   const provider = new Provider(issuer, {
     clients: [{ ...client, redirect_uris: [`${appUrl}/api/auth/callback/oidc`] }],
-    claims: { email: ["email", "email_verified"], profile: ["name"] },
+    claims: { email: ["email", "email_verified", "xms_edov"], profile: ["name"] },
+    conformIdTokenClaims: false,
     cookies: { keys: ["test"] },
     findAccount: (_context, sub) => ({
       accountId: sub,
-      claims: () => ({ sub, email: sub.replace("unverified:", ""), email_verified: !sub.startsWith("unverified:") }),
+      claims: (use) => {
+        const [style, email] = sub.includes(":") ? sub.split(":") : ["verified", sub];
+        const proof = {
+          verified: { email_verified: true },
+          unverified: { email_verified: false },
+          okta: use === "userinfo" ? { email_verified: true } : {},
+          entra: {},
+          "entra-domain": { xms_edov: true },
+        };
+        return { sub, email, ...proof[style] };
+      },
     }),
   });
   const server = provider.listen(port, "127.0.0.1");
@@ -29,7 +40,8 @@ export async function startIdentityProvider(appUrl: string) {
   };
 }
 
-export async function signInThroughProvider(appUrl: string, login: string): Promise<Client> {
+export async function signInThroughProvider(appUrl: string, login: string, link?: string): Promise<Client> {
+  const body = JSON.stringify({ secret: link && new URL(link).searchParams.get("secret") });
   const jar = new Map<string, string>();
   const cookie = (): string => [...jar].map((pair) => pair.join("=")).join("; ");
   async function visit(url: string, init: RequestInit = {}): Promise<Response> {
@@ -39,7 +51,7 @@ export async function signInThroughProvider(appUrl: string, login: string): Prom
     const next = response.headers.get("location");
     return next ? visit(new URL(next, url).href) : response;
   }
-  let page = await visit((await (await visit(`${appUrl}/api/auth/oidc`, { method: "POST" })).json()).url);
+  let page = await visit((await (await visit(`${appUrl}/api/auth/oidc`, { method: "POST", body })).json()).url);
   for (const prompt of ["login", "consent"])
     page = await visit(page.url, { method: "POST", body: new URLSearchParams({ prompt, login, password: "any" }) });
   return new Client(appUrl, { cookie: cookie() });

@@ -18,7 +18,10 @@ export default async function SettingsLayout({ children }: { children: ReactNode
   return (
     <>
       <PageHeader title="Settings" />
-      <Tabs label="Settings" tabs={[["/settings", "Ignore rules"], ...(admin ? FOR_ADMINS : [])]} />
+      <Tabs
+        label="Settings"
+        tabs={[["/settings", "Ignore rules"], ...(admin ? FOR_ADMINS : []), ["/settings/password", "Your password"]]}
+      />
       {children}
     </>
   );

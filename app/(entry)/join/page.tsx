@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { runtime } from "@/app/runtime";
 import { type PageProps, queryOf } from "@/app/search-params";
-import { JoinForm } from "@/components/auth/forms";
+import { JoinForm, SingleSignOn } from "@/components/auth/forms";
 import { PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 
@@ -21,12 +21,18 @@ export default async function JoinPage(props: PageProps): Promise<ReactNode> {
       </PageHeader>
     );
   const isSetup = invitation.kind === "setup";
+  const { hasOidc } = await runtime().signInOptions();
   return (
     <>
       <PageHeader title={isSetup ? "Create the first admin" : "Set your password"}>
         {isSetup ? "You can invite others afterwards." : `Your role is ${invitation.role}.`}
       </PageHeader>
       <JoinForm secret={secret} email={invitation.email} button={isSetup ? "Create the admin" : "Set the password"} />
+      {hasOidc && !isSetup && (
+        <div className="border-t pt-4">
+          <SingleSignOn secret={secret} />
+        </div>
+      )}
     </>
   );
 }

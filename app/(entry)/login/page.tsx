@@ -6,6 +6,14 @@ import { Callout, PageHeader } from "@/components/ui/layout";
 
 export const metadata = { title: "Sign in" };
 
+const UNVERIFIED =
+  "Your identity provider has not verified your address. Open the link of your invitation and continue with single sign-on from there, or ask an admin for one.";
+const REFUSALS = new Map([
+  ["not_invited", "Nobody has invited that address. Ask an admin."],
+  ["not_verified", UNVERIFIED],
+  ["account_not_linked", UNVERIFIED],
+]);
+
 export default async function LoginPage(props: PageProps): Promise<ReactNode> {
   const { next = "/", error } = await queryOf(props);
   const { hasUsers, hasOidc } = await runtime().signInOptions();
@@ -21,9 +29,7 @@ export default async function LoginPage(props: PageProps): Promise<ReactNode> {
       <PageHeader title="Sign in" />
       {error && (
         <Callout tone="error">
-          {error === "not_invited"
-            ? "Nobody has invited that address, or your identity provider has not verified it. Ask an admin."
-            : "Single sign-on did not succeed. Try again, or ask an admin."}
+          {REFUSALS.get(error) ?? "Single sign-on did not succeed. Try again, or ask an admin."}
         </Callout>
       )}
       <SignInForm next={/^\/(?![/\\])[!-~]*$/.test(next) ? next : "/"} />

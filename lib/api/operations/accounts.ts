@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { POLICY_FORMATS, policyAs } from "@/lib/aws/policy";
 import { testAccess } from "@/lib/aws/probe";
+import { evaluateNow } from "@/lib/jobs/evaluate";
 import { importOrganization } from "@/lib/jobs/organization";
 import { loadSamples } from "@/lib/jobs/samples";
 import { parseArn } from "@/lib/model/arn";
@@ -19,7 +20,6 @@ import {
 import { getAccount, getTotals, listAccounts } from "@/lib/store/overview";
 import { ACCESS, access, label, region, regions } from "../fields";
 import { operation } from "../operation";
-import { evaluateNow } from "../uploads";
 
 const cron = z.string().trim().min(1).max(200);
 const timeZone = z.string().trim().max(100);
@@ -143,9 +143,18 @@ export const ACCOUNTS = [
     route: "GET /api/v1/policy",
     summary: "Get the read-only policy or role",
     permission: "read",
-    query: z.object({ format: z.enum(POLICY_FORMATS).default("json") }),
+    query: z.object({
+      format: z.enum(POLICY_FORMATS).default("json"),
+      imageParameters: z
+        .string()
+        .max(5000)
+        .optional()
+        .describe("Your own parameter paths that name images, separated by commas."),
+    }),
     handle: async ({ query }) =>
-      new Response(policyAs(query.format), { headers: { "content-type": "text/plain; charset=utf-8" } }),
+      new Response(policyAs(query.format, query.imageParameters?.split(",")), {
+        headers: { "content-type": "text/plain; charset=utf-8" },
+      }),
   }),
   operation({
     route: "POST /api/v1/samples",

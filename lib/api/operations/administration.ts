@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { PERMISSIONS, ROLES } from "@/lib/model/access";
 import { InputError, RefusedError } from "@/lib/model/errors";
-import { listAudit } from "@/lib/store/audit";
-import { invite, listInvitations, listPeople, revokeInvitation, setRole } from "@/lib/store/people";
+import { audit, listAudit } from "@/lib/store/audit";
+import { invite, listInvitations, revokeInvitation } from "@/lib/store/invitations";
+import { listPeople, setRole } from "@/lib/store/people";
 import { getSettings, saveSettings } from "@/lib/store/settings";
 import { createToken, listTokens, revokeToken } from "@/lib/store/tokens";
 import { email, label, paging } from "../fields";
@@ -19,21 +20,37 @@ export const ADMINISTRATION = [
     route: "PATCH /api/v1/people/{id}",
     summary: "Change a person's role",
     permission: "admin",
-    body: z.strictObject({ role: z.enum([...ROLES, "disabled"]) }),
-    handle: ({ store, id, body }) => setRole(store, id, body.role),
+    body: z.strictObject({
+      role: z.enum([...ROLES, "disabled"]),
+      keepTokens: z
+        .array(z.uuid())
+        .max(1000)
+        .optional()
+        .describe("A demotion revokes the tokens that they made, except these."),
+    }),
+    async handle({ store, id, body, viewer }) {
+      const change = await setRole(store, id, body.role, body.keepTokens);
+      const detail = `Their maker was set to ${body.role}.`;
+      for (const target of change.revokedTokens)
+        await audit(store, { actor: viewer.name, action: "Revoke an API token", target, detail }, "done");
+      for (const target of change.keptTokens)
+        await audit(store, { actor: viewer.name, action: "Keep an API token", target, detail }, "done");
+      return change;
+    },
   }),
   operation({
     route: "POST /api/v1/invitations",
     summary: "Invite a person",
     permission: "admin",
     body: z.strictObject({ email, role: z.enum(ROLES) }),
-    async handle({ store, body, publicUrl }) {
+    async handle({ store, body, publicUrl, viewer }) {
       const known = (await listPeople(store)).find((person) => person.email === body.email);
       if (known && known.role !== body.role)
         throw new InputError(
           `${known.email} is here already, as ${known.role}. To let them set a new password, invite them with the role that they have.`,
         );
-      return { link: `${publicUrl}/join?secret=${await invite(store, "invite", body.role, body.email)}` };
+      const secret = await invite(store, { ...body, kind: "invite", madeBy: viewer.person });
+      return { link: `${publicUrl}/join?secret=${secret}` };
     },
   }),
   operation({

@@ -1,6 +1,10 @@
 import { z } from "zod";
 import { checkHost, checkUrl } from "@/lib/backends/outgoing";
 import { testChannel } from "@/lib/jobs/deliver";
+import { mailServerOf } from "@/lib/jobs/mail";
+import type { ChannelSettings } from "@/lib/model/alerts";
+import { MAIL_SECURITIES } from "@/lib/model/alerts";
+import { InputError } from "@/lib/model/errors";
 import { accountId } from "@/lib/model/ignore-schema";
 import { SEVERITIES } from "@/lib/model/rules";
 import { createChannel, listChannels, listDeliveries, removeChannel } from "@/lib/store/channels";
@@ -16,6 +20,13 @@ const routing = z.strictObject({
 });
 const url = z.string("Give an address.").trim().max(2000);
 
+const AS_FIELDS =
+  "Write it as smtp://user:password@host:587. If the password has a /, ? or #, give host, user and password as fields of their own.";
+const mailUrl = z
+  .url({ protocol: /^smtps?$/, hostname: /./, error: AS_FIELDS })
+  .max(2000)
+  .refine((text) => !/^\w+:\/\/[^/?#]*[/?#].*@/.test(text) || !URL.canParse(text), AS_FIELDS);
+
 const channel = z.discriminatedUnion("kind", [
   routing.extend({ kind: z.literal("slack"), url }),
   routing.extend({
@@ -25,11 +36,36 @@ const channel = z.discriminatedUnion("kind", [
   }),
   routing.extend({
     kind: z.literal("email"),
-    url: z.url({ protocol: /^smtps?$/, hostname: /./, error: "Write it as smtp://user:password@host:587." }).max(2000),
+    url: mailUrl.optional().describe("In place of host, port, security, user and password."),
+    host: z
+      .string()
+      .trim()
+      .regex(/^([\w.-]{1,255}|[\da-f:]+)$/i, "Give a host name or an IP address, without a port.")
+      .optional(),
+    port: z.int().min(1).max(65_535).optional(),
+    security: z.enum(MAIL_SECURITIES).optional(),
+    user: z.string().max(500).optional(),
+    password: z.string().max(2000).optional(),
     from: email,
     to: z.array(email).min(1).max(50),
   }),
 ]);
+
+type Given<Kind> = Kind extends unknown ? Omit<Kind, keyof z.infer<typeof routing>> : never;
+
+function checked(given: Given<z.infer<typeof channel>>): ChannelSettings {
+  if (given.kind !== "email") {
+    checkUrl(given.url);
+    return given;
+  }
+  const { kind, from, to, url: address, host, ...login } = given;
+  if (Boolean(address) === Boolean(host)) throw new InputError("Give either the mail server's host or its address.");
+  if (login.security === "none" && login.user)
+    throw new InputError("A password is only sent over TLS. Choose STARTTLS or TLS.");
+  const settings = address ? { kind, from, to, url: address } : { kind, from, to, host: host ?? "", ...login };
+  checkHost(mailServerOf(settings).host);
+  return settings;
+}
 
 export const CHANNELS = [
   operation({
@@ -44,9 +80,7 @@ export const CHANNELS = [
     permission: "admin",
     body: channel,
     async handle({ store, body: { name, accounts, teams, minSeverity, reminders, ...settings } }) {
-      if (settings.kind === "email") checkHost(new URL(settings.url).hostname);
-      else checkUrl(settings.url);
-      return createChannel(store, { name, accounts, teams, minSeverity, reminders }, settings);
+      return createChannel(store, { name, accounts, teams, minSeverity, reminders }, checked(settings));
     },
   }),
   operation({

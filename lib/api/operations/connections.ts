@@ -17,6 +17,11 @@ const token = z
   .trim()
   .regex(/^[!-~]{1,2000}$/, "That is not a token.");
 
+const lockTable = z
+  .string()
+  .trim()
+  .regex(/^[\w.:/-]{3,1024}$/, "That is not the name or ARN of a DynamoDB table.");
+
 const connection = z.discriminatedUnion("kind", [
   access.extend({
     kind: z.literal("s3"),
@@ -27,6 +32,7 @@ const connection = z.discriminatedUnion("kind", [
       .regex(/^[\w.-]{3,255}$/, "That is not the name of a bucket."),
     region: region.optional(),
     prefix: z.string().max(1024).optional(),
+    lockTable: lockTable.optional(),
   }),
   z.strictObject({
     kind: z.literal("hcp"),
@@ -65,7 +71,7 @@ export const CONNECTIONS = [
     route: "PATCH /api/v1/connections/{id}",
     summary: "Change a connection's token or globs",
     permission: "admin",
-    body: z.strictObject({ token: token.optional(), include: globs, exclude: globs }),
+    body: z.strictObject({ token: token.optional(), lockTable: lockTable.nullish(), include: globs, exclude: globs }),
     handle: async ({ store, services, id, body }) => synced(services, (await changeConnection(store, id, body)).id),
   }),
   operation({

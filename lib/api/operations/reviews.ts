@@ -25,6 +25,7 @@ export const REVIEWS = [
       until: dateOrTime.optional(),
       findings: z.array(z.uuid()).min(1).max(1000),
     }),
+    targets: (body) => ["findings", body.findings],
     handle: async ({ store, body, viewer }) => reviewFindings(store, body, viewer.name),
   }),
   operation({
@@ -50,6 +51,7 @@ export const REVIEWS = [
         .min(1)
         .max(5000),
     }),
+    targets: (body) => ["accounts", body.accounts.map(({ account }) => account)],
     handle: async ({ store, body, viewer }) => ({
       items: await signOff(store, body.accounts, body.comment, viewer.name),
     }),

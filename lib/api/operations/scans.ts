@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { evaluateNow } from "@/lib/jobs/evaluate";
 import { compareSnapshots, diagnoseGroup } from "@/lib/jobs/inspect";
 import { InputError } from "@/lib/model/errors";
 import { accountIds, requireAccount } from "@/lib/store/accounts";
@@ -6,7 +7,7 @@ import { getScan, listScans, queueScan } from "@/lib/store/scans";
 import { importSnapshot, listSnapshots } from "@/lib/store/snapshots";
 import { paging, region, sequence } from "../fields";
 import { operation } from "../operation";
-import { evaluateNow, filesIn, withUpload } from "../uploads";
+import { withForm } from "../uploads";
 
 export const SCANS = [
   operation({
@@ -54,8 +55,8 @@ export const SCANS = [
       const account = await requireAccount(store.db, id);
       if (account.mode === "sample") throw new InputError("A sample account takes no snapshots.");
       const hint = query.region ?? (account.regions.length === 1 ? account.regions[0] : undefined);
-      const { snapshot, skipped } = await withUpload(request, "The upload", async (bytes) =>
-        run("readSaved", { files: await filesIn(request, bytes), region: hint, digestKey: store.digestKey }),
+      const { snapshot, skipped } = await withForm(request, (files) =>
+        run("readSaved", { files, region: hint, digestKey: store.digestKey }),
       );
       if (snapshot.account && snapshot.account !== id)
         throw new InputError(`These files are of account ${snapshot.account}, not of ${id}. Nothing was stored.`);

@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { OIDC } from "@/lib/auth/auth";
-import { clientKey, join, limitClient, signIn } from "@/lib/auth/sign-in";
+import { changePassword, clientKey, join, limitClient, signIn } from "@/lib/auth/sign-in";
 import { InputError, RefusedError } from "@/lib/model/errors";
-import { beginAudit } from "@/lib/store/audit";
-import { forgiveAttempts } from "@/lib/store/people";
+import { audit } from "@/lib/store/audit";
+import { findInvitation } from "@/lib/store/invitations";
+import { endSession } from "@/lib/store/people";
+import { forgiveAttempts } from "@/lib/store/rate-limits";
 import { email, label } from "../fields";
 import { operation } from "../operation";
 
 const withCookies = (from: Headers, body: object = {}): Response =>
   Response.json(body, { headers: from.getSetCookie().map((cookie): [string, string] => ["set-cookie", cookie]) });
+
+const newPassword = z.string().min(12, "Use at least 12 characters.").max(200);
 
 export const SESSIONS = [
   operation({
@@ -19,11 +23,11 @@ export const SESSIONS = [
     async handle({ auth, store, request, body }) {
       try {
         const cookies = await signIn(auth, store, request.headers, body);
-        await beginAudit(store, body.email, "Sign in", "", "done");
+        await audit(store, { actor: body.email, action: "Sign in" }, "done");
         return withCookies(cookies);
       } catch (error) {
         if (error instanceof RefusedError && error.status !== 429)
-          await beginAudit(store, body.email, "Sign in", "", "refused");
+          await audit(store, { actor: body.email, action: "Sign in" }, "refused");
         throw error;
       }
     },
@@ -36,7 +40,7 @@ export const SESSIONS = [
       secret: z.string().max(200),
       email,
       name: label.optional(),
-      password: z.string().min(12, "Use at least 12 characters.").max(200),
+      password: newPassword,
     }),
     handle: async ({ auth, store, request, body }) => withCookies(await join(auth, store, request.headers, body)),
   }),
@@ -44,18 +48,35 @@ export const SESSIONS = [
     route: "POST /api/auth/sign-out",
     summary: "Sign out",
     permission: "login",
-    handle: async ({ auth, request }) =>
-      withCookies((await auth.api.signOut({ headers: request.headers, asResponse: true })).headers),
+    async handle({ auth, store, request, viewer }) {
+      // Better Auth reports success even when it could not delete the session.
+      if (viewer.sessionId) await endSession(store, viewer.sessionId);
+      return withCookies((await auth.api.signOut({ headers: request.headers, asResponse: true })).headers);
+    },
+  }),
+  operation({
+    route: "POST /api/auth/password",
+    summary: "Change one's own password",
+    permission: "login",
+    body: z.strictObject({ currentPassword: z.string().max(200), newPassword }),
+    handle: ({ store, viewer, body }) => changePassword(store, viewer, body),
   }),
   operation({
     route: "POST /api/auth/oidc",
     summary: "Begin single sign-on",
     permission: "open",
-    async handle({ auth, store, request, hasOidc }) {
+    body: z.strictObject({ secret: z.string().max(200).optional().describe("Of an invitation's link.") }),
+    async handle({ auth, store, request, hasOidc, body: { secret } }) {
       if (!hasOidc) throw new InputError("Single sign-on is not set up.");
       await limitClient(store, request.headers);
+      const invitation = secret ? await findInvitation(store, secret) : undefined;
       const response = await auth.api.signInSocial({
-        body: { provider: OIDC, callbackURL: "/", errorCallbackURL: "/login" },
+        body: {
+          provider: OIDC,
+          callbackURL: "/",
+          errorCallbackURL: "/login",
+          additionalData: { invitationId: invitation?.id },
+        },
         headers: request.headers,
         asResponse: true,
       });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { evaluateNow } from "@/lib/jobs/evaluate";
 import type { Services } from "@/lib/jobs/services";
 import { RefusedError } from "@/lib/model/errors";
 import { pageNumber } from "@/lib/model/filters";
@@ -16,7 +17,7 @@ import {
 } from "@/lib/store/sources";
 import { label } from "../fields";
 import { operation } from "../operation";
-import { evaluateNow, withUpload } from "../uploads";
+import { withUpload } from "../uploads";
 
 const confirm = z.stringbool().default(false).describe("Use it despite the questions of a 409.");
 const submission = z.object({

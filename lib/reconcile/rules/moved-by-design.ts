@@ -1,5 +1,6 @@
 import { textOf } from "@/lib/model/values";
 import { listed } from "@/lib/model/words";
+import { show } from "@/lib/resources/display";
 import { lineageOf, type Row } from "@/lib/resources/rows";
 import type { Examined } from "../context";
 import { type Draft, notRead } from "../draft";
@@ -91,7 +92,7 @@ export function excuseFor(examined: Examined, row: Row): Excuse {
   if (top?.field.holdsTags && member?.member !== undefined) return tag(examined, row, member.member);
   if (row.parent) return undefined;
   const { name } = row.field;
-  const was = String(row.cells.state?.raw ?? 0);
+  const was = show(row.cells.state?.raw ?? 0);
   if (name === "desired_capacity") return desiredCapacity(examined, was);
   if (name === "min_size" || name === "max_size") return bound(examined, name);
   return name === "target_capacity" ? fleetCapacity(examined, was) : undefined;

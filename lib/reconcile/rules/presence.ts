@@ -1,11 +1,9 @@
 import { LISTINGS } from "@/lib/model/inventory";
 import { textOf } from "@/lib/model/values";
-import { listed } from "@/lib/model/words";
+import { listed, shellQuoted } from "@/lib/model/words";
 import { RESOURCE_TYPES } from "@/lib/resources";
 import { type Examined, usersOf } from "../context";
 import { type Draft, notRead, nounOf, titleOf } from "../draft";
-
-const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 function missing({ context, subject }: Examined): Draft {
   const { action } = LISTINGS[RESOURCE_TYPES[subject.type].listing];

@@ -70,6 +70,7 @@ export function faultDraft(
       ...place,
       attributeKey: key,
       origin: more.origin,
+      ...(fault.fix && { fix: fault.fix }),
     });
   const isBroken = RULES[fault.rule].verdict === "broken";
   return {

@@ -1,13 +1,13 @@
-import { byText, unique } from "@/lib/model/collections";
+import { byText, pick, unique } from "@/lib/model/collections";
 import type { SnapshotChange } from "@/lib/model/views";
 import { RESOURCE_TYPES } from "@/lib/resources";
 import { align } from "@/lib/resources/align";
 import { NOT_SET, showCell } from "@/lib/resources/display";
 import { differs, keyOf, rowsWhere } from "@/lib/resources/rows";
 import type { Context } from "../context";
-import { masked } from "../draft";
 import { absenceOf, type Live, liveResources, resourceKeyOf } from "../live";
-import { liveAttributesOf, secretTextsOf, surroundingsOf } from "../subject";
+import { maskOf, secretsOf } from "../masking";
+import { liveAttributesOf, surroundingsOf } from "../subject";
 
 const livesOf = ({ world }: Context): Map<string, Live> =>
   new Map(
@@ -32,9 +32,7 @@ function fieldsBetween(key: string, [from, was]: [Context, Live], [to, is]: [Con
     { before: liveAttributesOf(was, surroundingsOf(from.world, holderOf(was))), after: liveAttributesOf(is, around) },
     around,
   );
-  const secrets = [from, to].flatMap((context) =>
-    (context.byKey.get(key) ?? []).flatMap((subject) => secretTextsOf(subject, context.keyer)),
-  );
+  const mask = maskOf([...secretsOf(from, key), ...secretsOf(to, key)]);
   const fields = rowsWhere(rows, (row) => differs(row, "before", "after")).map((row) => ({
     key: keyOf(row),
     from: showCell(row, "before") ?? NOT_SET,
@@ -45,13 +43,7 @@ function fieldsBetween(key: string, [from, was]: [Context, Live], [to, is]: [Con
     from: String(was.item.LatestVersionNumber),
     to: String(is.item.LatestVersionNumber),
   };
-  // Where either value is a secret, the other is the same setting's.
-  const guarded = fields.map((field) => {
-    const shown = masked(field, secrets);
-    return shown.from === field.from && shown.to === field.to
-      ? field
-      : { key: field.key, from: "(sensitive)", to: "(sensitive)" };
-  });
+  const guarded = fields.map((field) => ({ ...field, ...mask(pick(field, "from", "to")) }));
   return versions.from === versions.to ? guarded : [versions, ...guarded];
 }
 

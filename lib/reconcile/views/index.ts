@@ -3,9 +3,10 @@ import type { Finding } from "@/lib/model/finding";
 import { textOf } from "@/lib/model/values";
 import { type ChainLink, linksBelow, type ResourceView } from "@/lib/model/views";
 import { type Context, examine } from "../context";
-import { masked, tagsOf } from "../draft";
+import { tagsOf } from "../draft";
+import { maskOf, secretsOf } from "../masking";
 import { ownerOf } from "../owners";
-import { type Subject, secretTextsOf } from "../subject";
+import type { Subject } from "../subject";
 import { chainOf } from "./chain";
 import { disksOf } from "./disks";
 import { rowsOf } from "./rows";
@@ -48,7 +49,7 @@ function viewOf(context: Context, subject: Subject, findings: Finding[]): Resour
     status: statusOf(subject, findings, linksBelow(chain), owner),
     planned: change !== undefined && change.action !== "no-op",
     usedBy: [],
-    ...masked(said, secretTextsOf(subject, context.keyer)),
+    ...maskOf(secretsOf(context, key))(said),
   };
 }
 

@@ -7,6 +7,26 @@ import { Nothing, Section } from "@/components/ui/layout";
 import { Sub, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import { listed, plural } from "@/lib/model/words";
+import type { ChannelSummary } from "@/lib/store/channels";
+
+function Health({ channel: { error, failingSince, sentAt } }: { channel: ChannelSummary }): ReactNode {
+  if (!failingSince)
+    return sentAt ? (
+      <>
+        Delivered <Ago time={sentAt} />
+      </>
+    ) : (
+      <span className="text-muted">Nothing sent yet</span>
+    );
+  return (
+    <>
+      <span className="font-medium text-broken">
+        Failing, first <Ago time={failingSince} />
+      </span>
+      <Sub>{error}</Sub>
+    </>
+  );
+}
 
 export default async function AlertsPage(): Promise<ReactNode> {
   const { admin } = await signedIn();
@@ -39,6 +59,7 @@ export default async function AlertsPage(): Promise<ReactNode> {
                   </>
                 ),
               },
+              { title: "Health", cell: (channel) => <Health channel={channel} /> },
               {
                 title: "Hears",
                 cell: ({ accounts, teams, minSeverity, reminders }) => (
@@ -53,7 +74,7 @@ export default async function AlertsPage(): Promise<ReactNode> {
               {
                 title: "Actions",
                 bare: true,
-                width: "17rem",
+                width: "14rem",
                 cell: ({ id, name }) => (
                   <span className="inline-flex items-start gap-1.5">
                     <ActionButton route={`POST /channels/${id}/tests`} className="button small" done="Delivered.">

@@ -16,7 +16,7 @@ export default async function AuditPage(props: PageProps): Promise<ReactNode> {
     <Section
       flush
       title="Audit log"
-      hint="Every change and sign-in. An entry left as started is under way, or was cut off."
+      hint="Every change, sign-in, refused token, backup and restore. An entry left as started is under way, or was cut off."
     >
       <Table
         label="Audit log"
@@ -27,9 +27,14 @@ export default async function AuditPage(props: PageProps): Promise<ReactNode> {
           { title: "Who", width: "20%", cell: ({ actor }) => actor },
           {
             title: "What",
-            cell: ({ action, detail }) => (
+            cell: ({ action, target, detail }) => (
               <>
                 {action}
+                {target && (
+                  <>
+                    : <span className="font-medium">{target}</span>
+                  </>
+                )}
                 <div className="font-mono text-xs text-muted">{detail}</div>
               </>
             ),

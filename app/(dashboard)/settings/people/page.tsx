@@ -1,16 +1,21 @@
 import type { ReactNode } from "react";
 import { signedIn } from "@/app/runtime";
-import { InviteButton, RoleSelect } from "@/components/settings/access-dialogs";
+import { InviteButton } from "@/components/settings/access-dialogs";
 import { AdminsOnly } from "@/components/settings/admins-only";
+import { RoleButton } from "@/components/settings/role-button";
 import { ActionButton } from "@/components/ui/action-button";
 import { Section } from "@/components/ui/layout";
-import { Table } from "@/components/ui/table";
+import { Sub, Table } from "@/components/ui/table";
 import { Ago, dateOf } from "@/components/ui/time";
 
 export default async function PeoplePage(): Promise<ReactNode> {
-  const { admin } = await signedIn();
+  const { admin, viewer } = await signedIn();
   if (!admin) return <AdminsOnly />;
-  const [people, invitations] = await Promise.all([admin.listPeople(), admin.listInvitations()]);
+  const [people, invitations, tokens] = await Promise.all([
+    admin.listPeople(),
+    admin.listInvitations(),
+    admin.listTokens(),
+  ]);
   return (
     <>
       <Section
@@ -24,25 +29,55 @@ export default async function PeoplePage(): Promise<ReactNode> {
           rows={people}
           keyOf={({ id }) => id}
           columns={[
-            { title: "Person", cell: ({ email }) => <span className="font-medium">{email}</span> },
-            { title: "Joined", width: "9rem", cell: ({ createdAt }) => dateOf(createdAt) },
             {
-              title: "Role",
-              width: "13rem",
-              cell: ({ id, email, role }) => <RoleSelect id={id} email={email} current={role} />,
+              title: "Person",
+              cell: ({ email, emailVerified }) => (
+                <>
+                  <span className="font-medium">{email}</span>{" "}
+                  {!emailVerified && <Tag colour="text-drift">address not verified</Tag>}
+                </>
+              ),
+            },
+            { title: "Joined", width: "9rem", cell: ({ createdAt }) => dateOf(createdAt) },
+            { title: "Role", width: "8rem", cell: ({ role }) => (role === "disabled" ? "no access" : role) },
+            {
+              title: "Actions",
+              bare: true,
+              width: "9rem",
+              cell: (person) => (
+                <RoleButton
+                  person={person}
+                  isSelf={person.id === viewer.userId}
+                  tokens={tokens.filter(
+                    ({ createdBy, expiresAt }) => createdBy === person.email && expiresAt > new Date(),
+                  )}
+                />
+              ),
             },
           ]}
         />
       </Section>
       {invitations.length > 0 && (
-        <Section flush title="Invited">
+        <Section flush title="Links not used yet">
           <Table
             label="Invitations"
             rows={invitations}
             keyOf={({ id }) => id}
             columns={[
-              { title: "Person", cell: ({ email }) => email },
-              { title: "Role", width: "9rem", cell: ({ role }) => role },
+              {
+                title: "Person",
+                cell: ({ email, kind, madeBy }) => (
+                  <>
+                    {email}
+                    <Sub>{kind === "recovery" ? "made with fleetdiff recover" : madeBy && `made by ${madeBy}`}</Sub>
+                  </>
+                ),
+              },
+              {
+                title: "It will",
+                width: "14rem",
+                cell: ({ role, isNew }) => (isNew ? `create a new ${role}` : "set a new password"),
+              },
               { title: "Expires", width: "9rem", cell: ({ expiresAt }) => <Ago time={expiresAt} /> },
               {
                 title: "Actions",

@@ -8,6 +8,7 @@ import { Tag } from "@/components/ui/badge";
 import { Callout, PageHeader } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
 import { Ago } from "@/components/ui/time";
+import { deniedRegionsNote } from "@/lib/model/inventory";
 import { listed } from "@/lib/model/words";
 
 type Props = Pick<PageProps, "params">;
@@ -54,6 +55,9 @@ export default async function AccountLayout({ params, children }: Props & { chil
             </>
           )}
         </p>
+        {deniedRegionsNote(account.deniedRegions).map((note) => (
+          <p key={note}>{note}</p>
+        ))}
         <div className="mt-2">
           <AccountStatus account={account} />
         </div>

@@ -1,0 +1,85 @@
+// Who an identity provider says that someone is, and whether their address can be believed.
+
+import { APIError, getOAuthState } from "better-auth/api";
+import type { Role } from "@/lib/model/access";
+import type { Attributes, Json } from "@/lib/model/values";
+import { recordOf, textOf } from "@/lib/model/values";
+import { audit } from "@/lib/store/audit";
+import { invitationFor } from "@/lib/store/invitations";
+import type { Store } from "@/lib/store/store";
+
+const ANSWER_MS = 15_000;
+
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  clientSecret?: string;
+  /** For people whom nobody invited. Without it they are turned away. */
+  role?: Role;
+}
+
+export const discoveryUrlOf = ({ issuer }: OidcSettings): string =>
+  `${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`;
+
+async function getJson(url: string, headers: Record<string, string> = {}): Promise<Attributes> {
+  const response = await fetch(url, { headers, signal: AbortSignal.timeout(ANSWER_MS) });
+  return response.ok ? recordOf(await response.json()) : {};
+}
+
+/** Okta leaves `email_verified` out of the ID token when the user-info endpoint can give it. */
+async function claimsOf(settings: OidcSettings, idToken: string, accessToken: string | undefined): Promise<Attributes> {
+  // Better Auth has checked the token's signature, issuer, audience and nonce.
+  const claims = recordOf(JSON.parse(Buffer.from(idToken.split(".")[1] ?? "", "base64url").toString()));
+  if ((claims.email && claims.email_verified !== undefined) || !accessToken) return claims;
+  const endpoint = textOf((await getJson(discoveryUrlOf(settings))).userinfo_endpoint);
+  const more = endpoint ? await getJson(endpoint, { authorization: `Bearer ${accessToken}` }) : {};
+  const isSamePerson = more.sub === claims.sub && (!claims.email || more.email === claims.email);
+  return isSamePerson ? { ...more, ...claims } : claims;
+}
+
+const isTrue = (claim: Json | undefined): boolean => /^(true|1)$/i.test(String(claim));
+
+/** Someone who began at their invitation's link has shown that the address is theirs, whatever the provider omits. */
+async function holdsLinkFor(store: Store, email: string): Promise<boolean> {
+  const invitationId: unknown = (await getOAuthState())?.invitationId;
+  return invitationId !== undefined && (await invitationFor(store, email))?.id === invitationId;
+}
+
+export async function personFrom(
+  store: Store,
+  settings: OidcSettings,
+  { idToken, accessToken }: { idToken?: string; accessToken?: string },
+): Promise<{ id: string; sub: string; email: string; name?: string; emailVerified: boolean } | null> {
+  if (!idToken) return null;
+  const claims = await claimsOf(settings, idToken, accessToken);
+  const sub = textOf(claims.sub);
+  // Entra sends no address for someone without a mailbox. Their sign-in name has the form of one.
+  const email = (textOf(claims.email) ?? textOf(claims.preferred_username))?.toLowerCase();
+  if (!sub || !email?.includes("@")) return null;
+  // Entra's own word for it is xms_edov: the owner of the address's domain is verified.
+  const isVouchedFor = Boolean(claims.email) && isTrue(claims.email_verified ?? claims.xms_edov);
+  return {
+    id: sub,
+    sub,
+    email,
+    name: textOf(claims.name),
+    emailVerified: isVouchedFor || (await holdsLinkFor(store, email)),
+  };
+}
+
+const refusal = (code: string): APIError => new APIError("FORBIDDEN", { code, message: code });
+
+/** The role of someone who comes for the first time. */
+export async function roleOfNewcomer(
+  store: Store,
+  settings: OidcSettings | undefined,
+  { email, emailVerified }: { email: string; emailVerified: boolean },
+): Promise<string> {
+  const invitation = await invitationFor(store, email);
+  // Not even with the default role: they would sit in the place of the person who was invited.
+  if (invitation && !emailVerified) throw refusal("not_verified");
+  const role = invitation?.role ?? settings?.role;
+  if (!role) throw refusal("not_invited");
+  await audit(store, { actor: email, action: "Join through OIDC", detail: `as ${role}` }, "done");
+  return role;
+}

@@ -1,0 +1,1 @@
+export { DynamoDBClient, GetItemCommand } from "@aws-sdk/client-dynamodb";

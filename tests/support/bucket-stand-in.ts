@@ -1,0 +1,32 @@
+// An S3 bucket and a DynamoDB lock table on loopback.
+import { hash } from "node:crypto";
+import { listen } from "./http";
+
+export async function startBucket() {
+  const bucket = {
+    objects: {},
+    /** By LockID: when it was taken. */
+    locks: {},
+    /** Served with status 200 in place of the listing. */
+    page: undefined,
+    ...(await listen((request, body, response) => {
+      if (request.headers["x-amz-target"]) {
+        const Created = bucket.locks[JSON.parse(body).Key.LockID.S];
+        return response.end(JSON.stringify(Created ? { Item: { Info: { S: JSON.stringify({ Created }) } } } : {}));
+      }
+      const key = decodeURIComponent(new URL(request.url, bucket.url).pathname).split("/").slice(2).join("/");
+      const etag = (name) => hash("md5", bucket.objects[name]);
+      if (key)
+        return bucket.objects[key]
+          ? response.writeHead(200, { etag: etag(key) }).end(bucket.objects[key])
+          : response.writeHead(404).end();
+      const contents = Object.keys(bucket.objects).map(
+        (name) => `<Contents><Key>${name}</Key><ETag>${etag(name)}</ETag></Contents>`,
+      );
+      response.end(
+        bucket.page ?? `<ListBucketResult><IsTruncated>false</IsTruncated>${contents.join("")}</ListBucketResult>`,
+      );
+    })),
+  };
+  return bucket;
+}

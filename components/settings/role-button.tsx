@@ -1,10 +1,10 @@
 "use client";
 import { type ReactNode, useState } from "react";
+import type { RoleOrNone } from "@/lib/model/access";
 import { isDemotion, ROLES } from "@/lib/model/access";
 import { listed } from "@/lib/model/words";
 import type { Person } from "@/lib/store/people";
 import type { TokenSummary } from "@/lib/store/tokens";
-import type { Standing } from "../findings/finding-line";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
 import { Check, Form, Select } from "../ui/form";
@@ -44,7 +44,7 @@ function TokenChoices({ tokens }: Pick<Props, "tokens">): ReactNode {
 }
 
 function RoleForm({ person, tokens, isSelf, close }: Props & { close(): void }): ReactNode {
-  const [role, setRole] = useState(person.role as Standing);
+  const [role, setRole] = useState(person.role as RoleOrNone);
   const isDemoted = role !== person.role && isDemotion(person.role, role);
   return (
     <Form
@@ -55,7 +55,7 @@ function RoleForm({ person, tokens, isSelf, close }: Props & { close(): void }):
         label="Role"
         value={role}
         options={[...ROLES, ["disabled", "no access"]]}
-        onChange={({ target }) => setRole(target.value as Standing)}
+        onChange={({ target }) => setRole(target.value as RoleOrNone)}
       />
       {isDemoted && isSelf && <Callout tone="warning">This is you. Only another admin can undo it.</Callout>}
       {isDemoted && person.role === "admin" && (

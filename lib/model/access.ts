@@ -19,9 +19,9 @@ export const PERMISSION_MEANINGS: Record<Permission, string> = {
 };
 
 /** What a person can be set to. */
-export type Standing = Role | "disabled";
+export type RoleOrNone = Role | "disabled";
 
-export const isDemotion = (from: string, to: Standing): boolean =>
+export const isDemotion = (from: string, to: RoleOrNone): boolean =>
   to === "disabled" || ROLES.indexOf(to) < ROLES.indexOf(from as Role);
 
 /** Who is asking: a person, or an API token. */

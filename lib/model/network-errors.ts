@@ -3,10 +3,10 @@ const CAUSES: [code: RegExp, cause: string][] = [
   [/ENOTFOUND|EAI_AGAIN/, "its name could not be resolved"],
   [/ECONNREFUSED/, "nothing listens there"],
   [/EHOSTUNREACH|ENETUNREACH/, "there is no route to it"],
-  [/CERT_HAS_EXPIRED/, "its TLS certificate has expired"],
-  [/ALTNAME/, "its TLS certificate is for another name"],
+  [/CERT_HAS_EXPIRED|certificate has expired/, "its TLS certificate has expired"],
+  [/ALTNAME|altnames/, "its TLS certificate is for another name"],
   [
-    /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|self.signed|unable to verify/,
+    /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|self.signed|unable to (verify|get)/,
     "its TLS certificate is not trusted; name your authority's certificate in NODE_EXTRA_CA_CERTS",
   ],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH|wrong version number|packet length/, "it does not speak TLS on that port"],

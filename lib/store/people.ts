@@ -1,4 +1,4 @@
-import type { Standing } from "@/lib/model/access";
+import type { RoleOrNone } from "@/lib/model/access";
 import { isDemotion } from "@/lib/model/access";
 import { InputError, NotFoundError, RefusedError } from "@/lib/model/errors";
 import type { Tx } from "./database";
@@ -46,7 +46,7 @@ async function withdrawTokens(tx: Tx, email: string, keep: string[]): Promise<Ro
   return change;
 }
 
-export const setRole = ({ db }: Store, id: string, role: Standing, keepTokens: string[] = []): Promise<RoleChange> =>
+export const setRole = ({ db }: Store, id: string, role: RoleOrNone, keepTokens: string[] = []): Promise<RoleChange> =>
   db.$transaction(async (tx) => {
     await lockPeople(tx);
     const before = await tx.user.findUnique({ where: { id } });

@@ -7,7 +7,7 @@ import { startBucket } from "../support/bucket-stand-in";
 import { listen } from "../support/http";
 import { startWatch } from "../support/watch";
 
-const { store, services, account, close } = await startWatch();
+const { store, account, close } = await startWatch();
 const bucket = await startBucket();
 Object.assign(process.env, { AWS_ENDPOINT_URL_S3: bucket.url, AWS_ENDPOINT_URL_DYNAMODB: bucket.url });
 afterAll(() => close().finally(bucket.close));

@@ -4,6 +4,7 @@ import { InviteButton } from "@/components/settings/access-dialogs";
 import { AdminsOnly } from "@/components/settings/admins-only";
 import { RoleButton } from "@/components/settings/role-button";
 import { ActionButton } from "@/components/ui/action-button";
+import { Tag } from "@/components/ui/badge";
 import { Section } from "@/components/ui/layout";
 import { Sub, Table } from "@/components/ui/table";
 import { Ago, dateOf } from "@/components/ui/time";

@@ -1,7 +1,7 @@
 // `fleetdiff check --aws-json`, against a process that only reads and parses the same files.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Attributes } from "@/lib/model/values";
+import type { Attributes } from "@/lib/base/values";
 import { ACCOUNT } from "@/tests/support/fleets";
 import { scratch } from "@/tests/support/scratch";
 import { finds, fleetOf } from "./fleets";

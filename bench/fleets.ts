@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Fleet, Pair } from "@/lib/jobs/samples/fleet";
-import type { Counts } from "@/lib/model/finding";
+import type { Counts } from "@/lib/model/findings/finding";
 import { manyServices } from "@/tests/support/fleets";
 
 export const LATENCY_MS = 50;

@@ -1,7 +1,7 @@
 // A large account in the full shape that Terraform and the AWS CLI write: one recorded service, many times over.
 import { readFileSync } from "node:fs";
-import type { Counts } from "@/lib/model/finding";
-import { type Attributes, blocksOf, type Json } from "@/lib/model/values";
+import { type Attributes, blocksOf, type Json } from "@/lib/base/values";
+import type { Counts } from "@/lib/model/findings/finding";
 import { DRIFT_EVERY } from "./fleets";
 
 export interface Account {

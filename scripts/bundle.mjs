@@ -8,7 +8,7 @@ rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: {
     cli: "lib/cli/main.ts",
-    "db-worker": "lib/store/db-worker.ts",
+    "db-worker": "lib/store/database/db-worker.ts",
     "task-worker": "lib/jobs/task-worker.ts",
   },
   outdir: "dist",

@@ -57,10 +57,10 @@ step("lib/store/generated/.stamp", ["package-lock.json", "prisma/schema.prisma"]
   node("node_modules/prisma/build/index.js", "generate"),
 );
 
-// Of lib/, pages take only types and the model.
+// Of lib/, pages take only types, the base and the model.
 step(
   ".next/.stamp",
-  ["package-lock.json", "app", "components", "lib/model", "next.config.js", "postcss.config.js"],
+  ["package-lock.json", "app", "components", "lib/base", "lib/model", "next.config.js", "postcss.config.js"],
   () => {
     node("node_modules/next/dist/bin/next", "build");
     if (existsSync(".next/node_modules")) throw new Error("app/ imports a server package, which npm pack would drop.");

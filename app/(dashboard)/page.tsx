@@ -11,11 +11,11 @@ import { href } from "@/components/ui/href";
 import { Callout, Nothing, PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
-import { accountFilter } from "@/lib/model/filters";
-import type { Counts } from "@/lib/model/finding";
-import { alarmsIn } from "@/lib/model/report";
-import { VERDICTS } from "@/lib/model/rules";
-import { listed, plural } from "@/lib/model/words";
+import { listed, plural } from "@/lib/base/words";
+import type { Counts } from "@/lib/model/findings/finding";
+import { alarmsIn } from "@/lib/model/findings/report";
+import { VERDICTS } from "@/lib/model/findings/verdicts";
+import { accountFilter } from "@/lib/model/installation/filters";
 
 export const metadata = { title: "Overview" };
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { AccessTest } from "@/lib/aws/probe";
-import { groupBy } from "@/lib/model/collections";
-import { listed } from "@/lib/model/words";
+import { groupBy } from "@/lib/base/collections";
+import { listed } from "@/lib/base/words";
 import { Callout } from "../ui/layout";
 
 export function AccessResult({

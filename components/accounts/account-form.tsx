@@ -1,7 +1,7 @@
 "use client";
 import { type ReactNode, useRef, useState } from "react";
 import type { AccessTest } from "@/lib/aws/probe";
-import type { AccountSummary } from "@/lib/store/overview";
+import type { AccountSummary } from "@/lib/store/accounts/overview";
 import { api } from "../ui/api";
 import { Check, Field, type Fields, Form, fieldsOf, Row, Select, Spinner } from "../ui/form";
 import { Callout } from "../ui/layout";

@@ -1,8 +1,8 @@
 import { ArrowDown, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AccountFilter } from "@/lib/model/filters";
-import { plural } from "@/lib/model/words";
-import type { AccountSummary } from "@/lib/store/overview";
+import { plural } from "@/lib/base/words";
+import type { AccountFilter } from "@/lib/model/installation/filters";
+import type { AccountSummary } from "@/lib/store/accounts/overview";
 import { Tag } from "../ui/badge";
 import { href } from "../ui/href";
 import { Link } from "../ui/link";

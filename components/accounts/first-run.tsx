@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Totals } from "@/lib/store/overview";
+import type { Totals } from "@/lib/store/accounts/overview";
 import { ActionButton } from "../ui/action-button";
 import { Section } from "../ui/layout";
 import { Link } from "../ui/link";

@@ -1,7 +1,7 @@
 "use client";
 import { type ReactNode, useState } from "react";
+import { plural } from "@/lib/base/words";
 import type { ImportedAccount } from "@/lib/jobs/organization";
-import { plural } from "@/lib/model/words";
 import { api } from "../ui/api";
 import { Field, type Fields, Form, Row } from "../ui/form";
 import { Callout } from "../ui/layout";

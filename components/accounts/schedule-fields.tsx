@@ -1,7 +1,7 @@
 "use client";
 import { type ReactNode, useEffect, useState } from "react";
-import { messageOf } from "@/lib/model/errors";
-import { nextRuns, SCHEDULE_PRESETS } from "@/lib/model/schedule";
+import { messageOf } from "@/lib/base/errors";
+import { nextRuns, SCHEDULE_PRESETS } from "@/lib/base/schedule";
 import { Field, Row, Select } from "../ui/form";
 
 const CUSTOM = "custom";

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { LIMITS, refuseOversize } from "@/lib/model/limits";
+import { LIMITS, refuseOversize } from "@/lib/base/limits";
 import { api } from "../ui/api";
 import { DropZone } from "../ui/drop-zone";
 import { Callout } from "../ui/layout";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { Counts } from "@/lib/model/finding";
-import { VERDICTS } from "@/lib/model/rules";
-import type { AccountSummary } from "@/lib/store/overview";
+import type { Counts } from "@/lib/model/findings/finding";
+import { VERDICTS } from "@/lib/model/findings/verdicts";
+import type { AccountSummary } from "@/lib/store/accounts/overview";
 import { Badge } from "../ui/badge";
 
 export const CountBadges = ({ counts }: { counts: Counts }): ReactNode =>

@@ -1,8 +1,8 @@
 "use client";
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, Legend, ResponsiveContainer, Tooltip, XAxis, YAxis } from "recharts";
-import { ALARM_VERDICTS } from "@/lib/model/rules";
-import type { Trend } from "@/lib/store/overview";
+import { ALARM_VERDICTS } from "@/lib/model/findings/verdicts";
+import type { Trend } from "@/lib/store/accounts/overview";
 
 const AXIS = { tick: { fill: "var(--color-muted)", fontSize: 11 }, tickLine: false, axisLine: false };
 const shortDay = (day: string): string =>

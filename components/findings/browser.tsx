@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { FINDING_STATUSES } from "@/lib/model/filters";
-import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/rules";
-import { capitalised } from "@/lib/model/words";
-import type { Episode } from "@/lib/store/findings";
+import { capitalised } from "@/lib/base/words";
+import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/findings/verdicts";
+import { FINDING_STATUSES } from "@/lib/model/installation/filters";
+import type { Episode } from "@/lib/store/findings/findings";
 import type { Page } from "@/lib/store/store";
 import { accountChoice, PLACE_FILTERS, TYPE_FILTER } from "../resources/browser";
 import { type Filter, Filters } from "../ui/filters";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Finding } from "@/lib/model/finding";
-import type { Episode } from "@/lib/store/findings";
+import type { Finding } from "@/lib/model/findings/finding";
+import type { Episode } from "@/lib/store/findings/findings";
 import { Badge, Tag } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Ago, dateOf } from "../ui/time";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Finding } from "@/lib/model/finding";
+import type { Finding } from "@/lib/model/findings/finding";
 import { Code } from "../ui/code";
 import { Facts } from "../ui/layout";
 

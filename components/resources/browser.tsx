@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { RESOURCE_STATUSES } from "@/lib/model/filters";
+import { capitalised } from "@/lib/base/words";
+import { RESOURCE_STATUSES } from "@/lib/model/installation/filters";
 import { JUDGED_TYPES, TYPE_NOUNS } from "@/lib/model/terraform";
-import { capitalised } from "@/lib/model/words";
-import type { ResourceSummary } from "@/lib/store/resources";
+import type { ResourceSummary } from "@/lib/store/snapshots/resources";
 import type { Page } from "@/lib/store/store";
 import { Badge, statusLabel } from "../ui/badge";
 import { type Filter, Filters } from "../ui/filters";

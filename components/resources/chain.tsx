@@ -1,7 +1,7 @@
 import { CircleCheck, CircleHelp, OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ChainLink } from "@/lib/model/views";
-import { capitalised } from "@/lib/model/words";
+import { capitalised } from "@/lib/base/words";
+import type { ChainLink } from "@/lib/model/findings/views";
 import { resourceHref } from "../ui/href";
 import { Link } from "../ui/link";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { ComparedRow, DiskRow } from "@/lib/model/views";
-import { plural } from "@/lib/model/words";
-import type { ResourceDetail } from "@/lib/store/resources";
+import { plural } from "@/lib/base/words";
+import type { ComparedRow, DiskRow } from "@/lib/model/findings/views";
+import type { ResourceDetail } from "@/lib/store/snapshots/resources";
 import { IgnoreButton } from "../review/ignore-button";
 import { Tag } from "../ui/badge";
 import { Nothing } from "../ui/layout";

@@ -1,4 +1,4 @@
-import { partitionOf, REGION_PATTERN } from "@/lib/model/arn";
+import { partitionOf, REGION_PATTERN } from "@/lib/model/aws/arn";
 import type { JudgedType } from "@/lib/model/terraform";
 
 const HOSTS: Record<string, string> = {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ResourceDetail, VersionSeen } from "@/lib/store/resources";
+import type { ResourceDetail, VersionSeen } from "@/lib/store/snapshots/resources";
 import { href } from "../ui/href";
 import { Link } from "../ui/link";
 import { Ago } from "../ui/time";

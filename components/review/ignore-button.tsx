@@ -1,9 +1,9 @@
 "use client";
 import { type ReactNode, useEffect, useState } from "react";
-import type { IgnoreRule } from "@/lib/model/ignore";
-import { RULE_NAMES } from "@/lib/model/rules";
-import { plural } from "@/lib/model/words";
-import type { IgnorePreview } from "@/lib/store/ignore-rules";
+import { plural } from "@/lib/base/words";
+import type { IgnoreRule } from "@/lib/model/findings/ignore";
+import { RULE_NAMES } from "@/lib/model/findings/verdicts";
+import type { IgnorePreview } from "@/lib/store/reviews/ignore-rules";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { DialogButton } from "../ui/dialog";

@@ -1,9 +1,9 @@
 "use client";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
-import { capitalised, plural } from "@/lib/model/words";
-import type { Episode } from "@/lib/store/findings";
-import type { ReviewGroup } from "@/lib/store/reviews";
+import { capitalised, plural } from "@/lib/base/words";
+import type { Episode } from "@/lib/store/findings/findings";
+import type { ReviewGroup } from "@/lib/store/reviews/reviews";
 import { FindingLine } from "../findings/finding-line";
 import { Section } from "../ui/layout";
 import { Ago } from "../ui/time";

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { capitalised, plural } from "@/lib/model/words";
+import { capitalised, plural } from "@/lib/base/words";
 import { api } from "../ui/api";
 import { Dialog } from "../ui/dialog";
 import { Field, Form } from "../ui/form";

@@ -1,6 +1,6 @@
 "use client";
 import type { ReactNode } from "react";
-import { plural } from "@/lib/model/words";
+import { plural } from "@/lib/base/words";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
 import { Field, Form } from "../ui/form";

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { PERMISSION_MEANINGS, PERMISSIONS, ROLES } from "@/lib/model/access";
+import { PERMISSION_MEANINGS, PERMISSIONS, ROLES } from "@/lib/model/installation/access";
 import { api } from "../ui/api";
 import { Code } from "../ui/code";
 import { DialogButton } from "../ui/dialog";

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { SEVERITIES } from "@/lib/model/rules";
+import { SEVERITIES } from "@/lib/model/findings/verdicts";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
 import { Check, Field, type Fields, Form, Row, Select } from "../ui/form";

@@ -1,10 +1,10 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import type { RoleOrNone } from "@/lib/model/access";
-import { isDemotion, ROLES } from "@/lib/model/access";
-import { listed } from "@/lib/model/words";
-import type { Person } from "@/lib/store/people";
-import type { TokenSummary } from "@/lib/store/tokens";
+import { listed } from "@/lib/base/words";
+import type { RoleOrNone } from "@/lib/model/installation/access";
+import { isDemotion, ROLES } from "@/lib/model/installation/access";
+import type { Person } from "@/lib/store/access/people";
+import type { TokenSummary } from "@/lib/store/access/tokens";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
 import { Check, Form, Select } from "../ui/form";

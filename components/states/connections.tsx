@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { Viewer } from "@/lib/model/access";
-import { listed, plural } from "@/lib/model/words";
-import type { ConnectionSummary } from "@/lib/store/connections";
+import { listed, plural } from "@/lib/base/words";
+import type { Viewer } from "@/lib/model/installation/access";
+import type { ConnectionSummary } from "@/lib/store/states/connections";
 import { ActionButton, ConfirmButton } from "../ui/action-button";
 import { Nothing, Section } from "../ui/layout";
 import { Sub, Table } from "../ui/table";

@@ -1,7 +1,7 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { LIMITS, refuseOversize } from "@/lib/model/limits";
-import type { SourceSummary } from "@/lib/store/source-list";
+import { LIMITS, refuseOversize } from "@/lib/base/limits";
+import type { SourceSummary } from "@/lib/store/states/source-list";
 import { ConfirmButton } from "../ui/action-button";
 import { ApiError, api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";

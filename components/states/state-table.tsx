@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { Viewer } from "@/lib/model/access";
-import { listed, plural } from "@/lib/model/words";
-import type { SourceSummary } from "@/lib/store/source-list";
+import { listed, plural } from "@/lib/base/words";
+import type { Viewer } from "@/lib/model/installation/access";
+import type { SourceSummary } from "@/lib/store/states/source-list";
 import { Tag } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Sub, Table } from "../ui/table";

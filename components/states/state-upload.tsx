@@ -1,10 +1,10 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "@/lib/model/errors";
-import { LIMITS, megabytes, refuseOversize } from "@/lib/model/limits";
-import { plural } from "@/lib/model/words";
-import type { Question } from "@/lib/store/source-questions";
-import type { Submitted } from "@/lib/store/sources";
+import { messageOf } from "@/lib/base/errors";
+import { LIMITS, megabytes, refuseOversize } from "@/lib/base/limits";
+import { plural } from "@/lib/base/words";
+import type { Question } from "@/lib/store/states/source-questions";
+import type { Submitted } from "@/lib/store/states/sources";
 import { ApiError, api } from "../ui/api";
 import { DropZone } from "../ui/drop-zone";
 import { Field, Form, Row, Select } from "../ui/form";

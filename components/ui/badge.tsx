@@ -13,7 +13,7 @@ import {
   Users,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { VERDICT_MEANINGS, type Verdict } from "@/lib/model/rules";
+import { VERDICT_MEANINGS, type Verdict } from "@/lib/model/findings/verdicts";
 
 const LOOKS: Record<string, [icon: LucideIcon, colour: string, label?: string]> = {
   broken: [OctagonX, "text-broken"],

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { duration, utcMinute } from "@/lib/model/words";
+import { duration, utcMinute } from "@/lib/base/words";
 
 export function Ago({ time, never = "never" }: { time: Date | string | null | undefined; never?: string }): ReactNode {
   if (!time) return never;

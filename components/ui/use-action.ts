@@ -1,6 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
-import { messageOf } from "@/lib/model/errors";
+import { messageOf } from "@/lib/base/errors";
 
 export interface Action {
   /** Also before the page is interactive, when a click would be lost. */

@@ -1,7 +1,7 @@
-import type { Attributes } from "@/lib/model/values";
-import { textOf } from "@/lib/model/values";
-import { audit, endAudit } from "@/lib/store/audit";
-import { namesOfRows } from "@/lib/store/audit-names";
+import type { Attributes } from "@/lib/base/values";
+import { textOf } from "@/lib/base/values";
+import { audit, endAudit } from "@/lib/store/access/audit";
+import { namesOfRows } from "@/lib/store/access/audit-names";
 import type { Call, Operation } from "./operation";
 
 /** Never written to the audit log. */

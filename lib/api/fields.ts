@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { REGION_PATTERN } from "@/lib/model/arn";
-import { pageNumber } from "@/lib/model/filters";
+import { REGION_PATTERN } from "@/lib/model/aws/arn";
+import { pageNumber } from "@/lib/model/installation/filters";
 
 export const label = z.string("Give a name.").trim().min(1, "Give a name.").max(200);
 export const comment = z.string().trim().max(2000).default("");

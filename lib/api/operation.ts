@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Auth } from "@/lib/auth/auth";
 import type { Services } from "@/lib/jobs/services";
-import type { Permission, Viewer } from "@/lib/model/access";
+import type { Permission, Viewer } from "@/lib/model/installation/access";
 
 export interface Backend extends Services {
   services: Services;

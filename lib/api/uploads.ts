@@ -3,9 +3,9 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { Busboy } from "@fastify/busboy";
 import pLimit from "p-limit";
-import { InputError, isInputError, RefusedError } from "@/lib/model/errors";
-import { LIMITS, refuseOversize, tooMany } from "@/lib/model/limits";
-import { atPace, FILE_PACE, readWhole, TooSlowError, upTo } from "@/lib/model/transfers";
+import { InputError, isInputError, RefusedError } from "@/lib/base/errors";
+import { LIMITS, refuseOversize, tooMany } from "@/lib/base/limits";
+import { atPace, FILE_PACE, readWhole, TooSlowError, upTo } from "@/lib/base/transfers";
 
 /** Files are held in memory and never on disk, so only so many at a time. */
 const uploads = pLimit(3);

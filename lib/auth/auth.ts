@@ -1,7 +1,7 @@
 import { betterAuth } from "better-auth";
 import { prismaAdapter } from "better-auth/adapters/prisma";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
-import { useUpInvitations } from "@/lib/store/invitations";
+import { useUpInvitations } from "@/lib/store/access/invitations";
 import type { Store } from "@/lib/store/store";
 import type { OidcSettings } from "./oidc";
 import { discoveryUrlOf, personFrom, roleOfNewcomer } from "./oidc";

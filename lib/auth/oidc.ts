@@ -1,11 +1,11 @@
 // Who an identity provider says that someone is, and whether their address can be believed.
 
 import { APIError, getOAuthState } from "better-auth/api";
-import type { Role } from "@/lib/model/access";
-import type { Attributes, Json } from "@/lib/model/values";
-import { recordOf, textOf } from "@/lib/model/values";
-import { audit } from "@/lib/store/audit";
-import { invitationFor } from "@/lib/store/invitations";
+import type { Attributes, Json } from "@/lib/base/values";
+import { recordOf, textOf } from "@/lib/base/values";
+import type { Role } from "@/lib/model/installation/access";
+import { audit } from "@/lib/store/access/audit";
+import { invitationFor } from "@/lib/store/access/invitations";
 import type { Store } from "@/lib/store/store";
 
 const ANSWER_MS = 15_000;

@@ -1,10 +1,10 @@
 import { hashPassword, verifyPassword } from "better-auth/crypto";
-import type { Viewer } from "@/lib/model/access";
-import { InputError, RefusedError } from "@/lib/model/errors";
-import { audit } from "@/lib/store/audit";
-import { acceptInvitation, findInvitation } from "@/lib/store/invitations";
-import { isDisabled, passwordHashOf, setPassword } from "@/lib/store/people";
-import { forgiveAttempts, withinRate } from "@/lib/store/rate-limits";
+import { InputError, RefusedError } from "@/lib/base/errors";
+import type { Viewer } from "@/lib/model/installation/access";
+import { audit } from "@/lib/store/access/audit";
+import { acceptInvitation, findInvitation } from "@/lib/store/access/invitations";
+import { isDisabled, passwordHashOf, setPassword } from "@/lib/store/access/people";
+import { forgiveAttempts, withinRate } from "@/lib/store/access/rate-limits";
 import type { Store } from "@/lib/store/store";
 import { type Auth, CLIENT_HEADER } from "./auth";
 

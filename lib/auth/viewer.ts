@@ -1,10 +1,10 @@
-import type { Permission, Viewer } from "@/lib/model/access";
-import { ROLE_PERMISSIONS, ROLES } from "@/lib/model/access";
-import { RefusedError } from "@/lib/model/errors";
-import { utcMinute } from "@/lib/model/words";
-import { auditRefusal } from "@/lib/store/audit";
+import { RefusedError } from "@/lib/base/errors";
+import { utcMinute } from "@/lib/base/words";
+import type { Permission, Viewer } from "@/lib/model/installation/access";
+import { ROLE_PERMISSIONS, ROLES } from "@/lib/model/installation/access";
+import { auditRefusal } from "@/lib/store/access/audit";
+import { findToken, noteTokenUse } from "@/lib/store/access/tokens";
 import type { Store } from "@/lib/store/store";
-import { findToken, noteTokenUse } from "@/lib/store/tokens";
 import type { Auth } from "./auth";
 import { CLIENT_HEADER } from "./auth";
 

@@ -1,5 +1,5 @@
 import type { AwsCredentialIdentityProvider } from "@smithy/types";
-import { pick } from "@/lib/model/collections";
+import { pick } from "@/lib/base/collections";
 import { errorCode, NO_CREDENTIALS } from "./failures";
 import type { RequestHandler } from "./transport";
 

@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import type { ListingKind } from "@/lib/model/inventory";
+import type { ListingKind } from "@/lib/model/aws/inventory";
 import type { ClientConfig } from "./access";
 import type { HasMiddleware } from "./genuine-answers";
 import { genuineOnly } from "./genuine-answers";

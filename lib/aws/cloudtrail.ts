@@ -1,11 +1,11 @@
 import { setTimeout } from "node:timers/promises";
-import type { Attribution } from "@/lib/model/alerts";
-import { partitionOf } from "@/lib/model/arn";
-import { remembered } from "@/lib/model/collections";
-import type { Finding } from "@/lib/model/finding";
-import { GLOBAL } from "@/lib/model/inventory";
-import { dig, isRecord, type Json, textOf } from "@/lib/model/values";
-import { utcMinute } from "@/lib/model/words";
+import { remembered } from "@/lib/base/collections";
+import { dig, isRecord, type Json, textOf } from "@/lib/base/values";
+import { utcMinute } from "@/lib/base/words";
+import { partitionOf } from "@/lib/model/aws/arn";
+import { GLOBAL } from "@/lib/model/aws/inventory";
+import type { Finding } from "@/lib/model/findings/finding";
+import type { Attribution } from "@/lib/model/installation/alerts";
 import { type Access, openSession } from "./access";
 import { describeFailure } from "./failures";
 import { genuineOnly } from "./genuine-answers";

@@ -1,7 +1,7 @@
-import { chunks, unique } from "@/lib/model/collections";
-import { IMAGE_ALIAS_PREFIX, type Items, type Listing, type ListingKind, type Wanted } from "@/lib/model/inventory";
+import { chunks, unique } from "@/lib/base/collections";
+import { textOf } from "@/lib/base/values";
+import { IMAGE_ALIAS_PREFIX, type Items, type Listing, type ListingKind, type Wanted } from "@/lib/model/aws/inventory";
 import { imagesNamedIn, isLiveFleet, templatesNamedIn, templatesOfGroup } from "@/lib/model/named";
-import { textOf } from "@/lib/model/values";
 import type { CalledKind, RegionApi } from "./calls";
 import { listingOf, type Pages, readPages } from "./paging";
 import { withPinnedVersions } from "./template-versions";

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
-import { InputError } from "@/lib/model/errors";
-import type { ListingKind } from "@/lib/model/inventory";
-import { GLOBAL, type Inventory, type Items, type Listing, type Wanted } from "@/lib/model/inventory";
+import { InputError } from "@/lib/base/errors";
+import type { ListingKind } from "@/lib/model/aws/inventory";
+import { GLOBAL, type Inventory, type Items, type Listing, type Wanted } from "@/lib/model/aws/inventory";
 import { type Access, openSession, type Session } from "./access";
 import { type RegionApi, regionApi } from "./calls";
 import { collectGroupChain, collectRegion, lister } from "./collect-region";

@@ -1,6 +1,6 @@
 import { parseKnownFiles } from "@smithy/core/config";
-import { networkCause } from "@/lib/model/network-errors";
-import { listed, shellQuoted } from "@/lib/model/words";
+import { networkCause } from "@/lib/base/network-errors";
+import { listed, shellQuoted } from "@/lib/base/words";
 
 type Profiles = Awaited<ReturnType<typeof parseKnownFiles>>;
 

@@ -1,5 +1,5 @@
-import { messageOf } from "@/lib/model/errors";
-import { networkCause } from "@/lib/model/network-errors";
+import { messageOf } from "@/lib/base/errors";
+import { networkCause } from "@/lib/base/network-errors";
 
 /** The name of an error whose message already gives the cause and the cure. */
 export const NO_CREDENTIALS = "NoCredentials";

@@ -1,5 +1,5 @@
 // The SDK gives each field its documented type. A saved file may have been edited, and the rules rely on these.
-import { isRecord, type Json } from "@/lib/model/values";
+import { isRecord, type Json } from "@/lib/base/values";
 
 type Check = (value: Json) => boolean;
 

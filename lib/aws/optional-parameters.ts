@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/model/errors";
+import { messageOf } from "@/lib/base/errors";
 import type { Call } from "./calls";
 import { errorCode } from "./failures";
 

@@ -1,5 +1,5 @@
-import { parseArn } from "@/lib/model/arn";
-import { InputError } from "@/lib/model/errors";
+import { InputError } from "@/lib/base/errors";
+import { parseArn } from "@/lib/model/aws/arn";
 import type { Access } from "./access";
 import { connect } from "./collect";
 import { describeFailure, errorCode } from "./failures";

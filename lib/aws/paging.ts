@@ -1,5 +1,5 @@
-import { LISTINGS, type Listing, type ListingKind } from "@/lib/model/inventory";
-import { type Attributes, textOf } from "@/lib/model/values";
+import { type Attributes, textOf } from "@/lib/base/values";
+import { LISTINGS, type Listing, type ListingKind } from "@/lib/model/aws/inventory";
 import type { CalledKind, RegionApi } from "./calls";
 import { describeFailure, errorCode } from "./failures";
 import { itemsIn } from "./responses";

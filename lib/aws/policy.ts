@@ -1,6 +1,6 @@
-import { unique } from "@/lib/model/collections";
-import { InputError } from "@/lib/model/errors";
-import { IMAGE_ALIAS_PREFIX, LISTING_KINDS, LISTINGS } from "@/lib/model/inventory";
+import { unique } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import { IMAGE_ALIAS_PREFIX, LISTING_KINDS, LISTINGS } from "@/lib/model/aws/inventory";
 
 /** Fleet members are read from their tags; only saved CLI output has that call. */
 const LISTING_ACTIONS = unique(

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { LISTINGS } from "@/lib/model/inventory";
+import { LISTINGS } from "@/lib/model/aws/inventory";
 import { type Access, defaultRegion, openSession } from "./access";
 import { type CalledKind, type RegionApi, regionApi } from "./calls";
 import { connect } from "./collect";

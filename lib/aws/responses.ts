@@ -1,6 +1,5 @@
-import { pick } from "@/lib/model/collections";
-import { userDataDigest } from "@/lib/model/digests";
-import type { GroupInstance, Items, ListingKind, Role } from "@/lib/model/inventory";
+import { pick } from "@/lib/base/collections";
+import { userDataDigest } from "@/lib/base/digests";
 import {
   type Attributes,
   blocksOf,
@@ -11,7 +10,8 @@ import {
   recordOf,
   textOf,
   textsOf,
-} from "@/lib/model/values";
+} from "@/lib/base/values";
+import type { GroupInstance, Items, ListingKind, Role } from "@/lib/model/aws/inventory";
 
 /** The CLI prints ISO 8601 with an offset, or epoch seconds; the SDK gives dates. */
 function isoTime(value: Json | undefined): string | undefined {

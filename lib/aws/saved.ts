@@ -1,6 +1,11 @@
-import { parseArn, regionOfZone } from "@/lib/model/arn";
-import { unique } from "@/lib/model/collections";
-import { InputError } from "@/lib/model/errors";
+import { unique } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import { LIMITS, refuseMany, refuseOversize } from "@/lib/base/limits";
+import { jsonObjectIn } from "@/lib/base/logs";
+import { decodeText, naming, parseJson } from "@/lib/base/text";
+import { type Attributes, dig, isRecord, textOf, textsOf } from "@/lib/base/values";
+import { listed } from "@/lib/base/words";
+import { parseArn, regionOfZone } from "@/lib/model/aws/arn";
 import {
   ANY_REGION,
   GLOBAL,
@@ -11,12 +16,7 @@ import {
   LISTINGS,
   type Listing,
   type ListingKind,
-} from "@/lib/model/inventory";
-import { LIMITS, refuseMany, refuseOversize } from "@/lib/model/limits";
-import { jsonObjectIn } from "@/lib/model/logs";
-import { decodeText, naming, parseJson } from "@/lib/model/text";
-import { type Attributes, dig, isRecord, textOf, textsOf } from "@/lib/model/values";
-import { listed } from "@/lib/model/words";
+} from "@/lib/model/aws/inventory";
 import { mistypedField } from "./field-types";
 import { itemsIn, missingField, SHAPES } from "./responses";
 

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
-import { append, unique } from "@/lib/model/collections";
-import { type Items, idOf, type Listing, type TemplateSpecification } from "@/lib/model/inventory";
+import { append, unique } from "@/lib/base/collections";
+import { type Items, idOf, type Listing, type TemplateSpecification } from "@/lib/model/aws/inventory";
 import type { RegionApi } from "./calls";
 import { listingOf, type Pages, readPages } from "./paging";
 

@@ -1,6 +1,7 @@
 // Which calls in CloudTrail can be behind which finding.
-import type { Finding } from "@/lib/model/finding";
-import { dig, isRecord, type Json } from "@/lib/model/values";
+
+import { dig, isRecord, type Json } from "@/lib/base/values";
+import type { Finding } from "@/lib/model/findings/finding";
 
 type Change = Pick<Finding, "type" | "rule" | "attribute">;
 interface Calls {

@@ -2,7 +2,7 @@
 import { Readable } from "node:stream";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import type { HttpHandlerOptions, HttpRequest, HttpResponse } from "@smithy/types";
-import { atPace, FILE_PACE } from "@/lib/model/transfers";
+import { atPace, FILE_PACE } from "@/lib/base/transfers";
 
 export interface RequestHandler {
   handle(request: HttpRequest, options?: HttpHandlerOptions): Promise<{ response: HttpResponse }>;
@@ -18,7 +18,7 @@ async function connectionHandler(timeout: number): Promise<RequestHandler> {
   // Loaded only behind a proxy, since it adds to the start of every check.
   const [{ UndiciHttpHandler }, { proxyAwareAgent }] = await Promise.all([
     import("@smithy/undici-http-handler"),
-    import("@/lib/model/proxy"),
+    import("@/lib/base/proxy"),
   ]);
   return new UndiciHttpHandler({
     dispatcher: proxyAwareAgent({ connectTimeout: connectionTimeout, headersTimeout: timeout }),

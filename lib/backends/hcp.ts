@@ -1,11 +1,11 @@
 import { setTimeout } from "node:timers/promises";
 import picomatch from "picomatch";
-import { InputError } from "@/lib/model/errors";
-import { LIMITS } from "@/lib/model/limits";
+import { InputError } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { decodeText, parseJson } from "@/lib/base/text";
+import type { Attributes } from "@/lib/base/values";
+import { dig, type Json, recordOf, textOf } from "@/lib/base/values";
 import type { StateLock } from "@/lib/model/terraform";
-import { decodeText, parseJson } from "@/lib/model/text";
-import type { Attributes } from "@/lib/model/values";
-import { dig, type Json, recordOf, textOf } from "@/lib/model/values";
 import type { RemoteListing } from "./backend";
 import { checkUrl, send } from "./outgoing";
 

@@ -3,7 +3,7 @@ import type { ClientConfig } from "@/lib/aws/access";
 import { describeFailure, errorCode } from "@/lib/aws/failures";
 import { genuineOnly } from "@/lib/aws/genuine-answers";
 import { DynamoDBClient, GetItemCommand } from "@/lib/aws/sdk/dynamodb";
-import { InputError } from "@/lib/model/errors";
+import { InputError } from "@/lib/base/errors";
 import type { StateLock } from "@/lib/model/terraform";
 
 /** The locks that Terraform's S3 backend holds in DynamoDB, by key. It files each under `bucket/key`. */

@@ -2,11 +2,11 @@ import { lookup } from "node:dns/promises";
 import { unescape as percentDecoded } from "node:querystring";
 import ipaddr from "ipaddr.js";
 import { type Dispatcher, request } from "undici";
-import { InputError } from "@/lib/model/errors";
-import { LIMITS } from "@/lib/model/limits";
-import { networkCause } from "@/lib/model/network-errors";
-import { proxyAwareAgent } from "@/lib/model/proxy";
-import { atPace, FILE_PACE, readWhole } from "@/lib/model/transfers";
+import { InputError } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { networkCause } from "@/lib/base/network-errors";
+import { proxyAwareAgent } from "@/lib/base/proxy";
+import { atPace, FILE_PACE, readWhole } from "@/lib/base/transfers";
 
 const REFUSED_RANGES = new Set(["linkLocal", "unspecified", "multicast", "broadcast"]);
 // Metadata services outside the link-local range.

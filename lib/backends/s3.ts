@@ -4,10 +4,10 @@ import { type Access, defaultRegion, openSession } from "@/lib/aws/access";
 import { describeFailure, errorCode } from "@/lib/aws/failures";
 import { genuineOnly } from "@/lib/aws/genuine-answers";
 import { GetObjectCommand, HeadObjectCommand, paginateListObjectsV2, S3Client } from "@/lib/aws/sdk/s3";
-import { InputError, isInputError, messageOf } from "@/lib/model/errors";
-import { LIMITS, refuseOversize } from "@/lib/model/limits";
+import { InputError, isInputError, messageOf } from "@/lib/base/errors";
+import { LIMITS, refuseOversize } from "@/lib/base/limits";
+import { readWhole } from "@/lib/base/transfers";
 import type { StateLock } from "@/lib/model/terraform";
-import { readWhole } from "@/lib/model/transfers";
 import type { RemoteEntry, RemoteListing } from "./backend";
 
 export interface BucketAccess extends Access {

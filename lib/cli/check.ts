@@ -1,12 +1,12 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { readSaved } from "@/lib/aws/saved";
-import { REGION_PATTERN } from "@/lib/model/arn";
-import { unique } from "@/lib/model/collections";
-import { InputError } from "@/lib/model/errors";
-import type { IgnoreRule } from "@/lib/model/ignore";
-import type { Inventory } from "@/lib/model/inventory";
-import type { Report, ReportFormat } from "@/lib/model/report";
+import { unique } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import { REGION_PATTERN } from "@/lib/model/aws/arn";
+import type { Inventory } from "@/lib/model/aws/inventory";
+import type { IgnoreRule } from "@/lib/model/findings/ignore";
+import type { Report, ReportFormat } from "@/lib/model/findings/report";
 import type { Workspace } from "@/lib/model/terraform";
 import { check, readLive, regionHint } from "@/lib/pipeline/check";
 import { readWorkspaces } from "@/lib/pipeline/workspaces";
@@ -79,7 +79,7 @@ async function readAws(
 async function readIgnoreRules(path: string | undefined): Promise<IgnoreRule[]> {
   if (!path) return [];
   const { name, bytes } = await readInput(path);
-  return (await import("@/lib/model/ignore-schema")).readIgnoreFile(name, bytes);
+  return (await import("@/lib/model/findings/ignore-schema")).readIgnoreFile(name, bytes);
 }
 
 async function write(report: Report, options: CheckOptions): Promise<void> {

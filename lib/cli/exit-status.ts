@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/model/errors";
-import type { Finding } from "@/lib/model/finding";
-import { ALARM_VERDICTS } from "@/lib/model/rules";
+import { InputError } from "@/lib/base/errors";
+import type { Finding } from "@/lib/model/findings/finding";
+import { ALARM_VERDICTS } from "@/lib/model/findings/verdicts";
 
 export const EXIT = { inSync: 0, error: 1, findings: 2, incomplete: 3 } as const;
 

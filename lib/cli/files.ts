@@ -2,9 +2,9 @@ import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { SavedFile } from "@/lib/aws/saved";
 import type { BucketAccess } from "@/lib/backends/s3";
-import { InputError, isInputError } from "@/lib/model/errors";
-import { LIMITS, refuseOversize } from "@/lib/model/limits";
-import { readWhole } from "@/lib/model/transfers";
+import { InputError, isInputError } from "@/lib/base/errors";
+import { LIMITS, refuseOversize } from "@/lib/base/limits";
+import { readWhole } from "@/lib/base/transfers";
 import type { InputFile } from "@/lib/pipeline/workspaces";
 
 const PROBLEMS: Record<string, string> = {

@@ -1,8 +1,8 @@
 import { Command, Option } from "commander";
 import { POLICY_FORMATS, type PolicyFormat, policyAs } from "@/lib/aws/policy";
-import { isInputError, messageOf } from "@/lib/model/errors";
+import { isInputError, messageOf } from "@/lib/base/errors";
 import { EXPORT_SCRIPT } from "@/lib/model/export-script";
-import { REPORT_FORMATS } from "@/lib/model/report";
+import { REPORT_FORMATS } from "@/lib/model/findings/report";
 import { printable } from "@/lib/reports/text";
 import type { Flags } from "@/lib/server/settings";
 import { version } from "@/package.json";

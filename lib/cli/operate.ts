@@ -2,8 +2,8 @@
 import { createWriteStream, renameSync, rmSync, statSync } from "node:fs";
 import { finished } from "node:stream/promises";
 import { z } from "zod";
-import { InputError } from "@/lib/model/errors";
-import { plural } from "@/lib/model/words";
+import { InputError } from "@/lib/base/errors";
+import { plural } from "@/lib/base/words";
 import { backUp, recover, restore } from "@/lib/server/maintenance";
 import { type Flags, publicUrlOf, readSettings } from "@/lib/server/settings";
 import { fileProblem } from "./files";

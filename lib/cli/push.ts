@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { checkUrl, send } from "@/lib/backends/outgoing";
-import { InputError } from "@/lib/model/errors";
-import { plural } from "@/lib/model/words";
+import { InputError } from "@/lib/base/errors";
+import { plural } from "@/lib/base/words";
 import type { Pushed } from "@/lib/pipeline/pushed";
 import { readWorkspaces } from "@/lib/pipeline/workspaces";
 import { printable } from "@/lib/reports/text";

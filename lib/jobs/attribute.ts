@@ -1,5 +1,5 @@
-import { accessOf, requireAccount } from "@/lib/store/accounts";
-import { attribute, findingsToAttribute } from "@/lib/store/findings";
+import { accessOf, requireAccount } from "@/lib/store/accounts/accounts";
+import { attribute, findingsToAttribute } from "@/lib/store/findings/findings";
 import { DAY_MS } from "@/lib/store/store";
 import type { Services } from "./services";
 

@@ -1,7 +1,7 @@
-import { remindOfReviews } from "@/lib/store/alerts";
-import { expireIgnoreRules } from "@/lib/store/ignore-rules";
-import { prune, vacuum } from "@/lib/store/prune";
-import { wakeSnoozed } from "@/lib/store/reviews";
+import { remindOfReviews } from "@/lib/store/alerts/alerts";
+import { prune, vacuum } from "@/lib/store/database/prune";
+import { expireIgnoreRules } from "@/lib/store/reviews/ignore-rules";
+import { wakeSnoozed } from "@/lib/store/reviews/reviews";
 import { getSettings } from "@/lib/store/settings";
 import { DAY_MS } from "@/lib/store/store";
 import type { Services } from "./services";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import type { Alert, ChannelSettings, Refusal } from "@/lib/model/alerts";
-import { pick } from "@/lib/model/collections";
-import { InputError } from "@/lib/model/errors";
-import type { Attempt } from "@/lib/store/channels";
-import { channelSettings, claimDelivery, noteChannelHealth, settleDelivery } from "@/lib/store/channels";
+import { pick } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import type { Alert, ChannelSettings, Refusal } from "@/lib/model/installation/alerts";
+import type { Attempt } from "@/lib/store/alerts/channels";
+import { channelSettings, claimDelivery, noteChannelHealth, settleDelivery } from "@/lib/store/alerts/channels";
 import { parsed } from "@/lib/store/store";
 import { sendAlert } from "./senders";
 import type { Services } from "./services";

@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import { NotFoundError } from "@/lib/model/errors";
-import { requireAccount } from "@/lib/store/accounts";
-import { outageOf } from "@/lib/store/database";
-import { evaluationRequest } from "@/lib/store/evaluation-inputs";
-import { awaitFirstSnapshot, failEvaluation, saveEvaluation } from "@/lib/store/evaluations";
+import { NotFoundError } from "@/lib/base/errors";
+import { requireAccount } from "@/lib/store/accounts/accounts";
+import { outageOf } from "@/lib/store/database/database";
+import { evaluationRequest } from "@/lib/store/findings/evaluation-inputs";
+import { awaitFirstSnapshot, failEvaluation, saveEvaluation } from "@/lib/store/findings/evaluations";
 import { causeOf, type Services } from "./services";
 
 /** Each holds a whole snapshot in memory. */

@@ -1,11 +1,12 @@
 // Questions that are answered at once, and store nothing.
-import { InputError } from "@/lib/model/errors";
-import type { Finding } from "@/lib/model/finding";
-import type { ReportHead } from "@/lib/model/report";
-import type { SnapshotChange } from "@/lib/model/views";
-import { accessOf, requireAccount } from "@/lib/store/accounts";
-import { accountInputs } from "@/lib/store/evaluation-inputs";
-import { loadSnapshot } from "@/lib/store/snapshots";
+
+import { InputError } from "@/lib/base/errors";
+import type { Finding } from "@/lib/model/findings/finding";
+import type { ReportHead } from "@/lib/model/findings/report";
+import type { SnapshotChange } from "@/lib/model/findings/views";
+import { accessOf, requireAccount } from "@/lib/store/accounts/accounts";
+import { accountInputs } from "@/lib/store/findings/evaluation-inputs";
+import { loadSnapshot } from "@/lib/store/snapshots/snapshots";
 import type { Services } from "./services";
 
 export type Diagnosis = ReportHead & { findings: Finding[] };

@@ -1,10 +1,10 @@
 import type { SentMessageInfo } from "nodemailer/lib/smtp-transport";
 import { allowedAddresses, loginIn } from "@/lib/backends/outgoing";
-import type { ChannelSettings, MailServer, Refusal } from "@/lib/model/alerts";
-import { pick } from "@/lib/model/collections";
-import { InputError, messageOf } from "@/lib/model/errors";
-import { networkCause } from "@/lib/model/network-errors";
-import { within } from "@/lib/model/transfers";
+import { pick } from "@/lib/base/collections";
+import { InputError, messageOf } from "@/lib/base/errors";
+import { networkCause } from "@/lib/base/network-errors";
+import { within } from "@/lib/base/transfers";
+import type { ChannelSettings, MailServer, Refusal } from "@/lib/model/installation/alerts";
 
 type MailSettings = Extract<ChannelSettings, { kind: "email" }>;
 const DEADLINE_MS = 60_000;

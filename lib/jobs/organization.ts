@@ -2,9 +2,9 @@ import pLimit from "p-limit";
 import type { Access } from "@/lib/aws/access";
 import { describeFailure } from "@/lib/aws/failures";
 import { enabledRegionsOf } from "@/lib/aws/probe";
-import { nextRuns } from "@/lib/model/schedule";
-import { plainText } from "@/lib/model/search";
-import { accountIds, createAccount } from "@/lib/store/accounts";
+import { nextRuns } from "@/lib/base/schedule";
+import { plainText } from "@/lib/base/search";
+import { accountIds, createAccount } from "@/lib/store/accounts/accounts";
 import type { Store } from "@/lib/store/store";
 
 export interface OrganizationImport extends Access {

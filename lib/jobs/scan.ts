@@ -1,9 +1,9 @@
 import { MessageChannel } from "node:worker_threads";
-import { accessOf, requireAccount } from "@/lib/store/accounts";
-import { outageOf } from "@/lib/store/database";
-import { accountInputs } from "@/lib/store/evaluation-inputs";
-import { beat, claimScan, failScan, finishScan, handBack } from "@/lib/store/scans";
-import { itemsAt } from "@/lib/store/snapshots";
+import { accessOf, requireAccount } from "@/lib/store/accounts/accounts";
+import { outageOf } from "@/lib/store/database/database";
+import { accountInputs } from "@/lib/store/findings/evaluation-inputs";
+import { beat, claimScan, failScan, finishScan, handBack } from "@/lib/store/snapshots/scans";
+import { itemsAt } from "@/lib/store/snapshots/snapshots";
 import { DAY_MS } from "@/lib/store/store";
 import { evaluateAccount } from "./evaluate";
 import { causeOf, type Services } from "./services";

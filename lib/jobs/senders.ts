@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { send } from "@/lib/backends/outgoing";
-import type { Alert, ChannelSettings, Refusal } from "@/lib/model/alerts";
-import { InputError } from "@/lib/model/errors";
+import { InputError } from "@/lib/base/errors";
+import type { Alert, ChannelSettings, Refusal } from "@/lib/model/installation/alerts";
 import { sendMail } from "./mail";
 
 type Message = Alert & { id: string; publicUrl: string };

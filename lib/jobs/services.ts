@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
-import { isInputError, messageOf } from "@/lib/model/errors";
+import { isInputError, messageOf } from "@/lib/base/errors";
 import type { RunTask } from "@/lib/pipeline/tasks";
-import { outageOf } from "@/lib/store/database";
+import { outageOf } from "@/lib/store/database/database";
 import type { Store } from "@/lib/store/store";
 
 /** What jobs and API operations work with. */

@@ -2,8 +2,14 @@ import pLimit from "p-limit";
 import type { RemoteEntry, RemoteListing } from "@/lib/backends/backend";
 import type { Organization } from "@/lib/backends/hcp";
 import type { Bucket } from "@/lib/backends/s3";
-import { plainText } from "@/lib/model/search";
-import { connectionsNotSyncedSince, finishSync, getConnection, recordFetch, sourcesOf } from "@/lib/store/connections";
+import { plainText } from "@/lib/base/search";
+import {
+  connectionsNotSyncedSince,
+  finishSync,
+  getConnection,
+  recordFetch,
+  sourcesOf,
+} from "@/lib/store/states/connections";
 import { causeOf, type Services } from "./services";
 
 type Known = Awaited<ReturnType<typeof sourcesOf>>[number];

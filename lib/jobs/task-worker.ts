@@ -1,4 +1,4 @@
-import { isInputError, messageOf } from "@/lib/model/errors";
+import { isInputError, messageOf } from "@/lib/base/errors";
 import { runHere, type TaskName } from "@/lib/pipeline/tasks";
 
 export type Outcome = { value: unknown } | { failure: string; isInput: boolean };

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { TransferListItem } from "node:worker_threads";
 import { Piscina } from "piscina";
-import { InputError, messageOf } from "@/lib/model/errors";
+import { InputError, messageOf } from "@/lib/base/errors";
 import type { RunTask, TaskName } from "@/lib/pipeline/tasks";
 import type { Outcome } from "./task-worker";
 

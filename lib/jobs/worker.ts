@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { ENGINE_VERSION } from "@/lib/pipeline/evaluate";
-import { accountsToEvaluate } from "@/lib/store/accounts";
-import { dueDeliveries } from "@/lib/store/channels";
-import type { Database } from "@/lib/store/database";
-import { touchOutdated } from "@/lib/store/evaluations";
-import { queueDueScans, queuedScans, rescueScans } from "@/lib/store/scans";
+import { accountsToEvaluate } from "@/lib/store/accounts/accounts";
+import { dueDeliveries } from "@/lib/store/alerts/channels";
+import type { Database } from "@/lib/store/database/database";
+import { touchOutdated } from "@/lib/store/findings/evaluations";
 import { takeTurn } from "@/lib/store/settings";
+import { queueDueScans, queuedScans, rescueScans } from "@/lib/store/snapshots/scans";
 import { attributeFindings, TRAIL_DELAY_MS } from "./attribute";
 import { CHORES } from "./chores";
 import { deliver } from "./deliver";

@@ -1,5 +1,5 @@
-import { type Items, itemsOf, type Listing, type TemplateSpecification } from "./inventory";
-import { type Attributes, blocksOf, dig, isBlock, type Json, textOf } from "./values";
+import { type Attributes, blocksOf, dig, isBlock, type Json, textOf } from "@/lib/base/values";
+import { type Items, itemsOf, type Listing, type TemplateSpecification } from "./aws/inventory";
 
 export const isLiveFleet = (fleet: Items["fleets"]): boolean => !fleet.SpotFleetRequestState?.startsWith("cancelled");
 

@@ -1,4 +1,4 @@
-import type { Attributes, Digest } from "./values";
+import type { Attributes, Digest } from "@/lib/base/values";
 
 export const JUDGED_TYPES = [
   "aws_autoscaling_group",

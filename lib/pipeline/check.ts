@@ -1,14 +1,15 @@
 import type { CollectRequest } from "@/lib/aws/collect";
-import { sole } from "@/lib/model/collections";
-import { InputError } from "@/lib/model/errors";
-import { countByVerdict, type Finding } from "@/lib/model/finding";
-import { describeRule, hides, type IgnoreRule, isExpired } from "@/lib/model/ignore";
-import type { Inventory } from "@/lib/model/inventory";
-import { type ReportHead, type StateUsed, statusOf } from "@/lib/model/report";
+import { sole } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import { listed } from "@/lib/base/words";
+import { reconcile } from "@/lib/engine";
+import type { Inputs } from "@/lib/engine/context";
+import { BEYOND_DIAGNOSIS } from "@/lib/engine/rules/diagnosis";
+import type { Inventory } from "@/lib/model/aws/inventory";
+import { countByVerdict, type Finding } from "@/lib/model/findings/finding";
+import { describeRule, hides, type IgnoreRule, isExpired } from "@/lib/model/findings/ignore";
+import { type ReportHead, type StateUsed, statusOf } from "@/lib/model/findings/report";
 import type { State, Workspace } from "@/lib/model/terraform";
-import { listed } from "@/lib/model/words";
-import { type Inputs, reconcile } from "@/lib/reconcile";
-import { BEYOND_DIAGNOSIS } from "@/lib/reconcile/rules/diagnosis";
 import { regionsIn, wantedIn } from "./wanted";
 
 export type LiveRequest = Omit<CollectRequest, "wanted"> & { workspaces: Workspace[] };

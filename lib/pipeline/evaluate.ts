@@ -1,22 +1,22 @@
-import { keyerFor } from "@/lib/model/digests";
-import type { Inventory } from "@/lib/model/inventory";
+import { keyerFor } from "@/lib/base/digests";
+import { plainText } from "@/lib/base/search";
+import { ENGINE_VERSION, reconcileContext } from "@/lib/engine";
+import { contextOf, type Inputs } from "@/lib/engine/context";
+import { viewsOf } from "@/lib/engine/views";
+import { changesBetween } from "@/lib/engine/views/changes";
+import type { Inventory } from "@/lib/model/aws/inventory";
+import type { ResourceView, SnapshotChange } from "@/lib/model/findings/views";
 import type {
   AccountInputs,
   EvaluationDetails,
   EvaluationRequest,
   EvaluationResult,
   StoredSnapshot,
-} from "@/lib/model/records";
-import { plainText } from "@/lib/model/search";
-import type { ResourceView, SnapshotChange } from "@/lib/model/views";
-import { ENGINE_VERSION, type Inputs, reconcileContext } from "@/lib/reconcile";
-import { contextOf } from "@/lib/reconcile/context";
-import { viewsOf } from "@/lib/reconcile/views";
-import { changesBetween } from "@/lib/reconcile/views/changes";
+} from "@/lib/model/installation/records";
+import { findingRows, resourceRow } from "@/lib/watch/rows";
+import { blobOf, inventoryOf, withKeyedDigests } from "@/lib/watch/snapshot-format";
+import { transitionsOf } from "@/lib/watch/transitions";
 import { check, stateUsed } from "./check";
-import { transitionsOf } from "./episodes";
-import { findingRows, resourceRow } from "./rows";
-import { blobOf, inventoryOf, withKeyedDigests } from "./snapshot-format";
 import { inputsOf } from "./stored-states";
 import { wantedIn } from "./wanted";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { InputError } from "@/lib/model/errors";
-import { describeIssues, IN_PLAIN_WORDS } from "@/lib/model/invalid";
-import { LIMITS } from "@/lib/model/limits";
+import { InputError } from "@/lib/base/errors";
+import { describeIssues, IN_PLAIN_WORDS } from "@/lib/base/invalid";
+import { LIMITS } from "@/lib/base/limits";
+import { decodeText, parseJson } from "@/lib/base/text";
+import { type Attributes, isRecord } from "@/lib/base/values";
+import { SCHEMAS } from "@/lib/catalog/types";
 import type { Plan, State } from "@/lib/model/terraform";
-import { decodeText, parseJson } from "@/lib/model/text";
-import { type Attributes, isRecord } from "@/lib/model/values";
-import { SCHEMAS } from "@/lib/resources";
 import { withoutSecrets } from "@/lib/terraform/secrets";
 
 const text = z.string().max(5000);

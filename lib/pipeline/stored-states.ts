@@ -1,10 +1,10 @@
-import { sole, unique } from "@/lib/model/collections";
-import { type Keyer, keyDigests, keyerFor } from "@/lib/model/digests";
-import type { Inventory } from "@/lib/model/inventory";
-import type { AccountInputs, PreparedState, StoredSource } from "@/lib/model/records";
+import { sole, unique } from "@/lib/base/collections";
+import { type Keyer, keyDigests, keyerFor } from "@/lib/base/digests";
+import type { Inputs } from "@/lib/engine/context";
+import type { Inventory } from "@/lib/model/aws/inventory";
+import type { AccountInputs, PreparedState, StoredSource } from "@/lib/model/installation/records";
 import { isJudged, type Place, type Plan, type State, type Workspace } from "@/lib/model/terraform";
-import type { Inputs } from "@/lib/reconcile";
-import { blobOf } from "./snapshot-format";
+import { blobOf } from "@/lib/watch/snapshot-format";
 import { unsettledByLock } from "./workspaces";
 
 const NEVER_READ: State = {

@@ -2,16 +2,16 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Access } from "@/lib/aws/access";
 import { readSaved, type SavedFile } from "@/lib/aws/saved";
-import { keyDigests, keyerFor } from "@/lib/model/digests";
-import type { Inventory, Items } from "@/lib/model/inventory";
-import type { AccountInputs, PreparedSnapshot, PreparedState, StoredSnapshot } from "@/lib/model/records";
+import { keyDigests, keyerFor } from "@/lib/base/digests";
+import { SCHEMAS } from "@/lib/catalog/types";
+import type { Inventory, Items } from "@/lib/model/aws/inventory";
+import type { AccountInputs, PreparedSnapshot, PreparedState, StoredSnapshot } from "@/lib/model/installation/records";
 import type { State } from "@/lib/model/terraform";
-import { SCHEMAS } from "@/lib/resources";
 import { readPlan } from "@/lib/terraform";
+import { prepareSnapshot } from "@/lib/watch/snapshot-format";
 import { readLive } from "./check";
 import { compareSnapshots, diagnose, evaluate } from "./evaluate";
 import { readPushed } from "./pushed";
-import { prepareSnapshot } from "./snapshot-format";
 import { prepareState, workspacesOf } from "./stored-states";
 import { stateIn } from "./workspaces";
 

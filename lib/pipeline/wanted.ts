@@ -1,10 +1,10 @@
-import { unique } from "@/lib/model/collections";
-import type { Wanted } from "@/lib/model/inventory";
-import { LISTINGS } from "@/lib/model/inventory";
+import { unique } from "@/lib/base/collections";
+import type { Attributes } from "@/lib/base/values";
+import { type Reference, referencesOf } from "@/lib/catalog/references";
+import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import type { Wanted } from "@/lib/model/aws/inventory";
+import { LISTINGS } from "@/lib/model/aws/inventory";
 import { isJudged, type Workspace } from "@/lib/model/terraform";
-import type { Attributes } from "@/lib/model/values";
-import { RESOURCE_TYPES } from "@/lib/resources";
-import { type Reference, referencesOf } from "@/lib/resources/references";
 
 const referencesIn = (type: string, attributes: Attributes | undefined): Reference[] =>
   attributes && isJudged(type) ? referencesOf(RESOURCE_TYPES[type].fields, attributes) : [];

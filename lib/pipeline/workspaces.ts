@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import { InputError } from "@/lib/model/errors";
+import { InputError } from "@/lib/base/errors";
+import { utcMinute } from "@/lib/base/words";
+import { SCHEMAS } from "@/lib/catalog/types";
 import type { StateLock } from "@/lib/model/terraform";
 import { isJudged, type State, type Workspace } from "@/lib/model/terraform";
-import { utcMinute } from "@/lib/model/words";
-import { SCHEMAS } from "@/lib/resources";
 import { readPlan, readState } from "@/lib/terraform";
 
 export interface InputFile {

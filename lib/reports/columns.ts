@@ -1,4 +1,4 @@
-import type { ReportedFinding } from "@/lib/model/report";
+import type { ReportedFinding } from "@/lib/model/findings/report";
 
 type Column = [header: string, width: number, read: (finding: ReportedFinding) => string | undefined];
 

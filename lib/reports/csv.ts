@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { Report } from "@/lib/model/report";
+import type { Report } from "@/lib/model/findings/report";
 import { HEADERS, rowOf } from "./columns";
 import { type Chunks, factsOf, headlineOf } from "./summary";
 

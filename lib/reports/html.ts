@@ -1,4 +1,4 @@
-import type { Report, ReportedFinding } from "@/lib/model/report";
+import type { Report, ReportedFinding } from "@/lib/model/findings/report";
 import { type Chunks, detailsOf, type Fact, factsOf, headlineOf, placeOf, VERDICT_COLOURS } from "./summary";
 
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

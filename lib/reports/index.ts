@@ -1,4 +1,4 @@
-import type { Report, ReportFormat } from "@/lib/model/report";
+import type { Report, ReportFormat } from "@/lib/model/findings/report";
 import { writeJson } from "./json";
 import type { Chunks } from "./summary";
 import { type Terminal, writeText } from "./text";

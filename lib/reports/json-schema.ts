@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/rules";
+import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/findings/verdicts";
 
 const text = z.string();
 const maybe = z.string().optional();

@@ -1,4 +1,4 @@
-import type { Report } from "@/lib/model/report";
+import type { Report } from "@/lib/model/findings/report";
 import type { Chunks } from "./summary";
 
 export async function* writeJson({ head, findings }: Report): Chunks {

@@ -1,5 +1,5 @@
-import type { Report, ReportedFinding } from "@/lib/model/report";
-import { plural } from "@/lib/model/words";
+import { plural } from "@/lib/base/words";
+import type { Report, ReportedFinding } from "@/lib/model/findings/report";
 import { type Chunks, factsOf, headlineOf } from "./summary";
 
 /** GitHub takes 65,536 characters in a comment. */

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { Report } from "@/lib/model/report";
+import type { Report } from "@/lib/model/findings/report";
 import { GREY, Pages } from "./pdf-pages";
 import { type Chunks, detailsOf, factsOf, headlineOf, placeOf, VERDICT_COLOURS } from "./summary";
 

@@ -1,5 +1,5 @@
-import type { PeriodReport } from "@/lib/model/report";
-import { duration, plural, utcMinute } from "@/lib/model/words";
+import { duration, plural, utcMinute } from "@/lib/base/words";
+import type { PeriodReport } from "@/lib/model/findings/report";
 import { GREY, MARGIN, Pages, RULE } from "./pdf-pages";
 import type { Chunks, Fact } from "./summary";
 import { workbook } from "./workbook";

@@ -1,8 +1,8 @@
-import type { Counts } from "@/lib/model/finding";
-import { deniedRegionsNote } from "@/lib/model/inventory";
-import { type AccountRead, alarmsIn, type ReportedFinding, type ReportHead } from "@/lib/model/report";
-import { VERDICTS, type Verdict } from "@/lib/model/rules";
-import { plural, utcMinute } from "@/lib/model/words";
+import { plural, utcMinute } from "@/lib/base/words";
+import { deniedRegionsNote } from "@/lib/model/aws/inventory";
+import type { Counts } from "@/lib/model/findings/finding";
+import { type AccountRead, alarmsIn, type ReportedFinding, type ReportHead } from "@/lib/model/findings/report";
+import { VERDICTS, type Verdict } from "@/lib/model/findings/verdicts";
 
 export type Fact = [label: string, value: string];
 export type Chunks = AsyncIterable<string | Uint8Array>;

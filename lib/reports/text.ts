@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import type { Report, ReportedFinding } from "@/lib/model/report";
-import type { Verdict } from "@/lib/model/rules";
+import type { Report, ReportedFinding } from "@/lib/model/findings/report";
+import type { Verdict } from "@/lib/model/findings/verdicts";
 import { type Chunks, detailsOf, type Fact, factsOf, headlineOf } from "./summary";
 
 export interface Terminal {

@@ -1,4 +1,4 @@
-import type { Report } from "@/lib/model/report";
+import type { Report } from "@/lib/model/findings/report";
 import { COLUMNS, HEADERS, rowOf } from "./columns";
 import { type Chunks, factsOf, headlineOf } from "./summary";
 import { workbook } from "./workbook";

@@ -1,11 +1,11 @@
 import { createWriteStream, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { writeBackup } from "@/lib/store/backup";
-import { type Database, openDatabase } from "@/lib/store/database";
-import { migrate } from "@/lib/store/migrate";
+import { writeBackup } from "@/lib/store/database/backup";
+import { type Database, openDatabase } from "@/lib/store/database/database";
+import { migrate } from "@/lib/store/database/migrate";
+import { digestKeyOf, Vault } from "@/lib/store/database/vault";
 import type { Store } from "@/lib/store/store";
-import { digestKeyOf, Vault } from "@/lib/store/vault";
 import { type Lock, lockDirectory } from "./lock";
 import { secretOf } from "./secret";
 import type { Settings } from "./settings";

@@ -7,7 +7,7 @@ import { createServer, type IncomingMessage, type RequestListener, request } fro
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError } from "@/lib/model/errors";
+import { InputError } from "@/lib/base/errors";
 
 export interface Lock {
   answerWith(listener: RequestListener): void;

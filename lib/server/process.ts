@@ -2,7 +2,7 @@
 import { causeOf, type Services } from "@/lib/jobs/services";
 import { startThreads } from "@/lib/jobs/threads";
 import { startWorker, type Worker } from "@/lib/jobs/worker";
-import { outageOf } from "@/lib/store/database";
+import { outageOf } from "@/lib/store/database/database";
 import { type Installation, openInstallation, PACKAGE_ROOT } from "./installation";
 import { openLog } from "./log";
 import type { Settings } from "./settings";

@@ -3,26 +3,33 @@ import { dispatch } from "@/lib/api/dispatch";
 import type { Backend } from "@/lib/api/operation";
 import { viewerOf } from "@/lib/auth/viewer";
 import { policyAs } from "@/lib/aws/policy";
+import { RefusedError } from "@/lib/base/errors";
 import { compareSnapshots } from "@/lib/jobs/inspect";
-import type { Viewer } from "@/lib/model/access";
-import { RefusedError } from "@/lib/model/errors";
-import { listAudit } from "@/lib/store/audit";
-import { failingChannels, listChannels, listDeliveries } from "@/lib/store/channels";
-import { listConnections } from "@/lib/store/connections";
-import { getFinding, listFindings } from "@/lib/store/findings";
-import { listIgnoreRules } from "@/lib/store/ignore-rules";
-import { findInvitation, listInvitations } from "@/lib/store/invitations";
-import { accountNames, getAccount, getTotals, getTrend, lastDetails, listAccounts } from "@/lib/store/overview";
-import { hasUsers, listPeople } from "@/lib/store/people";
-import { getPlan } from "@/lib/store/plans";
-import { getResource, listResources, versionsSeen } from "@/lib/store/resources";
-import { listSignOffs, reviewQueue } from "@/lib/store/reviews";
-import { listScans } from "@/lib/store/scans";
+import type { Viewer } from "@/lib/model/installation/access";
+import { listAudit } from "@/lib/store/access/audit";
+import { findInvitation, listInvitations } from "@/lib/store/access/invitations";
+import { hasUsers, listPeople } from "@/lib/store/access/people";
+import { listTokens } from "@/lib/store/access/tokens";
+import {
+  accountNames,
+  getAccount,
+  getTotals,
+  getTrend,
+  lastDetails,
+  listAccounts,
+} from "@/lib/store/accounts/overview";
+import { failingChannels, listChannels, listDeliveries } from "@/lib/store/alerts/channels";
+import { getFinding, listFindings } from "@/lib/store/findings/findings";
+import { listIgnoreRules } from "@/lib/store/reviews/ignore-rules";
+import { listSignOffs, reviewQueue } from "@/lib/store/reviews/reviews";
 import { getSettings } from "@/lib/store/settings";
-import { listSnapshots } from "@/lib/store/snapshots";
-import { listSources } from "@/lib/store/source-list";
+import { getResource, listResources, versionsSeen } from "@/lib/store/snapshots/resources";
+import { listScans } from "@/lib/store/snapshots/scans";
+import { listSnapshots } from "@/lib/store/snapshots/snapshots";
+import { listConnections } from "@/lib/store/states/connections";
+import { getPlan } from "@/lib/store/states/plans";
+import { listSources } from "@/lib/store/states/source-list";
 import type { Store } from "@/lib/store/store";
-import { listTokens } from "@/lib/store/tokens";
 
 const READS = {
   accountNames,

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { ROLES } from "@/lib/model/access";
-import { InputError } from "@/lib/model/errors";
-import { describeIssues, IN_PLAIN_WORDS } from "@/lib/model/invalid";
+import { InputError } from "@/lib/base/errors";
+import { describeIssues, IN_PLAIN_WORDS } from "@/lib/base/invalid";
+import { ROLES } from "@/lib/model/installation/access";
 
 const whole = (least: number, most: number) => {
   const error = `Give a whole number from ${least} to ${most}`;

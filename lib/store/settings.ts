@@ -1,4 +1,4 @@
-import type { Tx } from "./database";
+import type { Tx } from "./database/database";
 import { parsed, type Store } from "./store";
 
 export interface Settings {

@@ -1,5 +1,5 @@
-import type { Db } from "./database";
-import type { Vault } from "./vault";
+import type { Db } from "./database/database";
+import type { Vault } from "./database/vault";
 
 export interface Store {
   db: Db;

@@ -1,6 +1,6 @@
-import { unique } from "@/lib/model/collections";
+import { unique } from "@/lib/base/collections";
+import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf, textsOf } from "@/lib/base/values";
 import { withoutKeys } from "@/lib/model/terraform";
-import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf, textsOf } from "@/lib/model/values";
 
 interface Scope {
   module: Attributes;

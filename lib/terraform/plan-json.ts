@@ -1,14 +1,4 @@
-import { InputError } from "@/lib/model/errors";
-import {
-  isJudged,
-  type Plan,
-  type PlanAction,
-  type PlannedChange,
-  type Schemas,
-  type State,
-  type TypeSchema,
-  withoutKeys,
-} from "@/lib/model/terraform";
+import { InputError } from "@/lib/base/errors";
 import {
   type Attributes,
   dig,
@@ -19,7 +9,17 @@ import {
   textOf,
   textsOf,
   UNKNOWN,
-} from "@/lib/model/values";
+} from "@/lib/base/values";
+import {
+  isJudged,
+  type Plan,
+  type PlanAction,
+  type PlannedChange,
+  type Schemas,
+  type State,
+  type TypeSchema,
+  withoutKeys,
+} from "@/lib/model/terraform";
 import { type Configured, ignoredTagsOf, readConfiguration } from "./configuration";
 import { placeOf } from "./place";
 import { withoutSecrets } from "./secrets";

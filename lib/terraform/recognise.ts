@@ -1,8 +1,8 @@
-import { InputError } from "@/lib/model/errors";
-import { LIMITS, refuseOversize } from "@/lib/model/limits";
-import { jsonObjectAt } from "@/lib/model/logs";
-import { decodeText, parseJson } from "@/lib/model/text";
-import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf } from "@/lib/model/values";
+import { InputError } from "@/lib/base/errors";
+import { LIMITS, refuseOversize } from "@/lib/base/limits";
+import { jsonObjectAt } from "@/lib/base/logs";
+import { decodeText, parseJson } from "@/lib/base/text";
+import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf } from "@/lib/base/values";
 import { cleanLines } from "./text/clean";
 import { isPlanText } from "./text/plan-text";
 

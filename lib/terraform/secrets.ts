@@ -1,7 +1,6 @@
-import { remembered } from "@/lib/model/collections";
-import { secretDigest, userDataDigest } from "@/lib/model/digests";
-import { LIMITS, refuseMany } from "@/lib/model/limits";
-import type { AttributeSchema, TypeSchema } from "@/lib/model/terraform";
+import { remembered } from "@/lib/base/collections";
+import { secretDigest, userDataDigest } from "@/lib/base/digests";
+import { LIMITS, refuseMany } from "@/lib/base/limits";
 import {
   type Attributes,
   blocksOf,
@@ -14,7 +13,8 @@ import {
   listOf,
   mapLeaves,
   recordOf,
-} from "@/lib/model/values";
+} from "@/lib/base/values";
+import type { AttributeSchema, TypeSchema } from "@/lib/model/terraform";
 
 const hideLeaf = (leaf: Json | undefined): Json | undefined =>
   !leaf || isDigest(leaf) || isUnknown(leaf) ? leaf : secretDigest(String(leaf));

@@ -1,6 +1,7 @@
-import { remembered, sole } from "@/lib/model/collections";
-import { InputError } from "@/lib/model/errors";
-import { LIMITS, refuseMany } from "@/lib/model/limits";
+import { remembered, sole } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import { LIMITS, refuseMany } from "@/lib/base/limits";
+import { type Attributes, type Json, textOf } from "@/lib/base/values";
 import {
   isJudged,
   type RemoteState,
@@ -9,7 +10,6 @@ import {
   type State,
   type StateResource,
 } from "@/lib/model/terraform";
-import { type Attributes, type Json, textOf } from "@/lib/model/values";
 import { expandFlatmap } from "./flatmap";
 import { placeOf } from "./place";
 import { flatRemoteState, renderedTemplate, TEMPLATE_TYPES, typedRemoteState } from "./remote-state";

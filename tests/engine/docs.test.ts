@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { RULES, VERDICT_MEANINGS, VERDICTS } from "@/lib/model/rules";
+import { RULES, VERDICT_MEANINGS, VERDICTS } from "@/lib/model/findings/verdicts";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
 import { SETTING_NAMES } from "@/lib/server/settings";
 import { fleetdiff } from "../support/program";

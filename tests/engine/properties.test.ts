@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { isInputError } from "@/lib/model/errors";
-import { RESOURCE_TYPES } from "@/lib/resources";
+import { isInputError } from "@/lib/base/errors";
+import { RESOURCE_TYPES } from "@/lib/catalog/types";
 import { alarms, asBytes, brief, CASE_NAMES, caseNamed, findingsOf } from "../support/cases";
 
 const CASES = new Map(CASE_NAMES.map((name) => [name, caseNamed(name).files]));

@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { runScan } from "@/lib/jobs/scan";
-import { remindOfReviews } from "@/lib/store/alerts";
-import { createChannel, removeChannel } from "@/lib/store/channels";
-import { listScans, queueDueScans, queuedScans } from "@/lib/store/scans";
+import { remindOfReviews } from "@/lib/store/alerts/alerts";
+import { createChannel, removeChannel } from "@/lib/store/alerts/channels";
+import { listScans, queueDueScans, queuedScans } from "@/lib/store/snapshots/scans";
 import { DAY_MS } from "@/lib/store/store";
 import { startWatch } from "../support/watch";
 

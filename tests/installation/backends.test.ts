@@ -1,7 +1,7 @@
 import { afterAll, expect, it } from "vitest";
 import { bytesOf } from "@/lib/jobs/samples/fleet";
-import { createConnection, listConnections, removeConnection } from "@/lib/store/connections";
-import { removeSource } from "@/lib/store/sources";
+import { createConnection, listConnections, removeConnection } from "@/lib/store/states/connections";
+import { removeSource } from "@/lib/store/states/sources";
 import { DAY_MS } from "@/lib/store/store";
 import { startBucket } from "../support/bucket-stand-in";
 import { listen } from "../support/http";

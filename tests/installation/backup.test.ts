@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { MIGRATIONS } from "@/lib/server/installation";
-import { latestVersion, storedVersion } from "@/lib/store/migrate";
+import { latestVersion, storedVersion } from "@/lib/store/database/migrate";
 import { dumpOf, freshPlace, openPlace } from "../support/database";
 import { fleetdiff, signIn, startServer } from "../support/program";
 import { scratch } from "../support/scratch";

@@ -1,7 +1,7 @@
 import { SMTPServer } from "smtp-server";
 import { afterAll, expect, it, vi } from "vitest";
 import { deliver, testChannel } from "@/lib/jobs/deliver";
-import { createChannel, failingChannels, listChannels, listDeliveries } from "@/lib/store/channels";
+import { createChannel, failingChannels, listChannels, listDeliveries } from "@/lib/store/alerts/channels";
 import { freePort, listen } from "../support/http";
 import { startWatch } from "../support/watch";
 

@@ -2,12 +2,12 @@ import { afterAll, afterEach, describe, expect, it } from "vitest";
 import { attributeFindings } from "@/lib/jobs/attribute";
 import { evaluateAccount } from "@/lib/jobs/evaluate";
 import { compareSnapshots } from "@/lib/jobs/inspect";
-import { removeAccount } from "@/lib/store/accounts";
-import { getFinding } from "@/lib/store/findings";
-import { prune } from "@/lib/store/prune";
-import { signOff } from "@/lib/store/reviews";
-import { loadSnapshot } from "@/lib/store/snapshots";
-import { removeSource } from "@/lib/store/sources";
+import { removeAccount } from "@/lib/store/accounts/accounts";
+import { prune } from "@/lib/store/database/prune";
+import { getFinding } from "@/lib/store/findings/findings";
+import { signOff } from "@/lib/store/reviews/reviews";
+import { loadSnapshot } from "@/lib/store/snapshots/snapshots";
+import { removeSource } from "@/lib/store/states/sources";
 import { DAY_MS } from "@/lib/store/store";
 import { startWatch } from "../support/watch";
 

@@ -1,7 +1,12 @@
 import { afterAll, expect, it } from "vitest";
-import { getFinding } from "@/lib/store/findings";
-import { addIgnoreRules, expireIgnoreRules, previewIgnoreRule, removeIgnoreRule } from "@/lib/store/ignore-rules";
-import { reviewFindings, reviewQueue, signOff, wakeSnoozed } from "@/lib/store/reviews";
+import { getFinding } from "@/lib/store/findings/findings";
+import {
+  addIgnoreRules,
+  expireIgnoreRules,
+  previewIgnoreRule,
+  removeIgnoreRule,
+} from "@/lib/store/reviews/ignore-rules";
+import { reviewFindings, reviewQueue, signOff, wakeSnoozed } from "@/lib/store/reviews/reviews";
 import { DAY_MS } from "@/lib/store/store";
 import { startWatch } from "../support/watch";
 

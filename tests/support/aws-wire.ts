@@ -1,6 +1,6 @@
 // AWS's wire formats, as far as fleetdiff's calls need them.
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type Attributes, isRecord, type Json } from "@/lib/model/values";
+import { type Attributes, isRecord, type Json } from "@/lib/base/values";
 
 export interface AwsCall {
   service: string;

@@ -5,7 +5,7 @@ import { FindingBrowser } from "@/components/findings/browser";
 import { ExportMenu } from "@/components/findings/export-menu";
 import { Empty, PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { findingFilter } from "@/lib/model/filters";
+import { findingFilter } from "@/lib/model/installation/filters";
 
 export const metadata = { title: "Findings" };
 

@@ -3,7 +3,7 @@ import { signedIn } from "@/app/runtime";
 import { filterOf, type PageProps, queryOf } from "@/app/search-params";
 import { ResourceBrowser } from "@/components/resources/browser";
 import { PageHeader } from "@/components/ui/layout";
-import { resourceFilter } from "@/lib/model/filters";
+import { resourceFilter } from "@/lib/model/installation/filters";
 
 export const metadata = { title: "Resources" };
 

@@ -5,7 +5,7 @@ import { ReviewQueue } from "@/components/review/queue";
 import { SignOffButton } from "@/components/review/sign-off-button";
 import { Callout, Empty, PageHeader, Section } from "@/components/ui/layout";
 import { Sub, Table } from "@/components/ui/table";
-import { plural, utcMinute } from "@/lib/model/words";
+import { plural, utcMinute } from "@/lib/base/words";
 
 export const metadata = { title: "Review" };
 

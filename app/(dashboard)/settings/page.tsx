@@ -6,8 +6,8 @@ import { Nothing, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Sub, Table } from "@/components/ui/table";
 import { dateOf } from "@/components/ui/time";
-import { describeRule } from "@/lib/model/ignore";
-import { plural } from "@/lib/model/words";
+import { plural } from "@/lib/base/words";
+import { describeRule } from "@/lib/model/findings/ignore";
 
 export default async function IgnoreRulesPage(): Promise<ReactNode> {
   const { viewer, read } = await signedIn();

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { POLICY_FORMATS, policyAs } from "@/lib/aws/policy";
 import { testAccess } from "@/lib/aws/probe";
+import { InputError } from "@/lib/base/errors";
+import { nextRuns } from "@/lib/base/schedule";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import { importOrganization } from "@/lib/jobs/organization";
 import { loadSamples } from "@/lib/jobs/samples";
-import { parseArn } from "@/lib/model/arn";
-import { InputError } from "@/lib/model/errors";
-import { accountFilter } from "@/lib/model/filters";
-import { accountId } from "@/lib/model/ignore-schema";
-import { nextRuns } from "@/lib/model/schedule";
+import { parseArn } from "@/lib/model/aws/arn";
+import { accountId } from "@/lib/model/findings/ignore-schema";
+import { accountFilter } from "@/lib/model/installation/filters";
 import {
   accessOf,
   createAccount,
@@ -16,8 +16,8 @@ import {
   removeSamples,
   requireAccount,
   updateAccount,
-} from "@/lib/store/accounts";
-import { getAccount, getTotals, listAccounts } from "@/lib/store/overview";
+} from "@/lib/store/accounts/accounts";
+import { getAccount, getTotals, listAccounts } from "@/lib/store/accounts/overview";
 import { ACCESS, access, label, region, regions } from "../fields";
 import { operation } from "../operation";
 

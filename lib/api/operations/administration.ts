@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { PERMISSIONS, ROLES } from "@/lib/model/access";
-import { InputError, RefusedError } from "@/lib/model/errors";
-import { audit, listAudit } from "@/lib/store/audit";
-import { invite, listInvitations, revokeInvitation } from "@/lib/store/invitations";
-import { listPeople, setRole } from "@/lib/store/people";
+import { InputError, RefusedError } from "@/lib/base/errors";
+import { PERMISSIONS, ROLES } from "@/lib/model/installation/access";
+import { audit, listAudit } from "@/lib/store/access/audit";
+import { invite, listInvitations, revokeInvitation } from "@/lib/store/access/invitations";
+import { listPeople, setRole } from "@/lib/store/access/people";
+import { createToken, listTokens, revokeToken } from "@/lib/store/access/tokens";
 import { getSettings, saveSettings } from "@/lib/store/settings";
-import { createToken, listTokens, revokeToken } from "@/lib/store/tokens";
 import { email, label, paging } from "../fields";
 import { operation } from "../operation";
 

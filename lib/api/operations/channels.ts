@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { checkHost, checkUrl } from "@/lib/backends/outgoing";
+import { InputError } from "@/lib/base/errors";
 import { testChannel } from "@/lib/jobs/deliver";
 import { mailServerOf } from "@/lib/jobs/mail";
-import type { ChannelSettings } from "@/lib/model/alerts";
-import { MAIL_SECURITIES } from "@/lib/model/alerts";
-import { InputError } from "@/lib/model/errors";
-import { accountId } from "@/lib/model/ignore-schema";
-import { SEVERITIES } from "@/lib/model/rules";
-import { createChannel, listChannels, listDeliveries, removeChannel } from "@/lib/store/channels";
+import { accountId } from "@/lib/model/findings/ignore-schema";
+import { SEVERITIES } from "@/lib/model/findings/verdicts";
+import type { ChannelSettings } from "@/lib/model/installation/alerts";
+import { MAIL_SECURITIES } from "@/lib/model/installation/alerts";
+import { createChannel, listChannels, listDeliveries, removeChannel } from "@/lib/store/alerts/channels";
 import { email, label } from "../fields";
 import { operation } from "../operation";
 

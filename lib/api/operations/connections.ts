@@ -7,7 +7,7 @@ import {
   createConnection,
   listConnections,
   removeConnection,
-} from "@/lib/store/connections";
+} from "@/lib/store/states/connections";
 import { access, globs, label, region } from "../fields";
 import { operation } from "../operation";
 

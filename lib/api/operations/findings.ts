@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { findingFilter, resourceFilter } from "@/lib/model/filters";
-import { getFinding, listFindings } from "@/lib/store/findings";
-import { searchAccounts } from "@/lib/store/overview";
-import { getResource, listResources, searchResources } from "@/lib/store/resources";
+import { findingFilter, resourceFilter } from "@/lib/model/installation/filters";
+import { searchAccounts } from "@/lib/store/accounts/overview";
+import { getFinding, listFindings } from "@/lib/store/findings/findings";
+import { getResource, listResources, searchResources } from "@/lib/store/snapshots/resources";
 import { operation } from "../operation";
 
 const text = z.string().trim().min(1).max(600);

@@ -1,7 +1,7 @@
 import { Gauge, Registry } from "prom-client";
 import { z } from "zod";
-import { VERDICTS } from "@/lib/model/rules";
-import { type Measures, measure, ping } from "@/lib/store/measures";
+import { VERDICTS } from "@/lib/model/findings/verdicts";
+import { type Measures, measure, ping } from "@/lib/store/accounts/measures";
 import { operation } from "../operation";
 
 function registryOf({ accounts, scansWaiting, deliveriesFailing }: Measures): Registry {

@@ -1,13 +1,13 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
-import { findingFilter } from "@/lib/model/filters";
-import { accountId } from "@/lib/model/ignore-schema";
-import { REPORT_FORMATS, type ReportFormat } from "@/lib/model/report";
+import { accountId } from "@/lib/model/findings/ignore-schema";
+import { REPORT_FORMATS, type ReportFormat } from "@/lib/model/findings/report";
+import { findingFilter } from "@/lib/model/installation/filters";
 import { FORMATS, render } from "@/lib/reports";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
 import type { Chunks } from "@/lib/reports/summary";
-import { buildPeriodReport } from "@/lib/store/period";
-import { buildReport } from "@/lib/store/reports";
+import { buildPeriodReport } from "@/lib/store/reports/period";
+import { buildReport } from "@/lib/store/reports/reports";
 import { dayOf } from "@/lib/store/store";
 import { sequence } from "../fields";
 import { operation } from "../operation";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { accountId, dateOrTime, ignoreRuleSchema } from "@/lib/model/ignore-schema";
-import { addIgnoreRules, listIgnoreRules, previewIgnoreRule, removeIgnoreRule } from "@/lib/store/ignore-rules";
-import { listSignOffs, reviewFindings, reviewQueue, signOff } from "@/lib/store/reviews";
+import { accountId, dateOrTime, ignoreRuleSchema } from "@/lib/model/findings/ignore-schema";
+import { addIgnoreRules, listIgnoreRules, previewIgnoreRule, removeIgnoreRule } from "@/lib/store/reviews/ignore-rules";
+import { listSignOffs, reviewFindings, reviewQueue, signOff } from "@/lib/store/reviews/reviews";
 import { comment, sequence } from "../fields";
 import { operation } from "../operation";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { InputError } from "@/lib/base/errors";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import { compareSnapshots, diagnoseGroup } from "@/lib/jobs/inspect";
-import { InputError } from "@/lib/model/errors";
-import { accountIds, requireAccount } from "@/lib/store/accounts";
-import { getScan, listScans, queueScan } from "@/lib/store/scans";
-import { importSnapshot, listSnapshots } from "@/lib/store/snapshots";
+import { accountIds, requireAccount } from "@/lib/store/accounts/accounts";
+import { getScan, listScans, queueScan } from "@/lib/store/snapshots/scans";
+import { importSnapshot, listSnapshots } from "@/lib/store/snapshots/snapshots";
 import { paging, region, sequence } from "../fields";
 import { operation } from "../operation";
 import { withForm } from "../uploads";

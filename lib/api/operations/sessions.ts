@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { OIDC } from "@/lib/auth/auth";
 import { changePassword, clientKey, join, limitClient, signIn } from "@/lib/auth/sign-in";
-import { InputError, RefusedError } from "@/lib/model/errors";
-import { audit } from "@/lib/store/audit";
-import { findInvitation } from "@/lib/store/invitations";
-import { endSession } from "@/lib/store/people";
-import { forgiveAttempts } from "@/lib/store/rate-limits";
+import { InputError, RefusedError } from "@/lib/base/errors";
+import { audit } from "@/lib/store/access/audit";
+import { findInvitation } from "@/lib/store/access/invitations";
+import { endSession } from "@/lib/store/access/people";
+import { forgiveAttempts } from "@/lib/store/access/rate-limits";
 import { email, label } from "../fields";
 import { operation } from "../operation";
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { RefusedError } from "@/lib/base/errors";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import type { Services } from "@/lib/jobs/services";
-import { RefusedError } from "@/lib/model/errors";
-import { pageNumber } from "@/lib/model/filters";
-import { accountId } from "@/lib/model/ignore-schema";
-import { addPlan, getPlan, submitStateAndPlan, withdrawPlan } from "@/lib/store/plans";
-import { listSources } from "@/lib/store/source-list";
-import type { Question } from "@/lib/store/source-questions";
+import { accountId } from "@/lib/model/findings/ignore-schema";
+import { pageNumber } from "@/lib/model/installation/filters";
+import { addPlan, getPlan, submitStateAndPlan, withdrawPlan } from "@/lib/store/states/plans";
+import { listSources } from "@/lib/store/states/source-list";
+import type { Question } from "@/lib/store/states/source-questions";
 import {
   currentState,
   removeSource,
@@ -14,7 +14,7 @@ import {
   type Submitted,
   submitState,
   updateSource,
-} from "@/lib/store/sources";
+} from "@/lib/store/states/sources";
 import { label } from "../fields";
 import { operation } from "../operation";
 import { withUpload } from "../uploads";

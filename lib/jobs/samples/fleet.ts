@@ -1,8 +1,8 @@
 // A made-up account, written as Terraform and the AWS CLI would write it. Both sides start out in agreement.
 
 import { hash } from "node:crypto";
-import { sha256 } from "@/lib/model/digests";
-import type { Attributes } from "@/lib/model/values";
+import { sha256 } from "@/lib/base/digests";
+import type { Attributes } from "@/lib/base/values";
 
 export interface Pair {
   module: string;

@@ -1,8 +1,8 @@
-import { createAccount, removeSamples } from "@/lib/store/accounts";
-import { addPlan } from "@/lib/store/plans";
-import { signOff } from "@/lib/store/reviews";
-import { importSnapshot } from "@/lib/store/snapshots";
-import { submitState } from "@/lib/store/sources";
+import { createAccount, removeSamples } from "@/lib/store/accounts/accounts";
+import { signOff } from "@/lib/store/reviews/reviews";
+import { importSnapshot } from "@/lib/store/snapshots/snapshots";
+import { addPlan } from "@/lib/store/states/plans";
+import { submitState } from "@/lib/store/states/sources";
 import { DAY_MS } from "@/lib/store/store";
 import { evaluateAccount } from "../evaluate";
 import type { Services } from "../services";

@@ -1,5 +1,6 @@
 // What happens to the sample accounts. Only the inputs are made up: their findings come from the pipeline.
-import { type Attributes, blocksOf } from "@/lib/model/values";
+
+import { type Attributes, blocksOf } from "@/lib/base/values";
 import { Fleet, IMAGES, planOf } from "./fleet";
 
 export interface Story {

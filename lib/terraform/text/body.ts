@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/model/errors";
-import { LIMITS, refuseDeep, refuseMany } from "@/lib/model/limits";
-import { type Json, UNKNOWN } from "@/lib/model/values";
+import { InputError } from "@/lib/base/errors";
+import { LIMITS, refuseDeep, refuseMany } from "@/lib/base/limits";
+import { type Json, UNKNOWN } from "@/lib/base/values";
 import { type Edit, takeQuoted } from "./edits";
 
 export interface Cursor {

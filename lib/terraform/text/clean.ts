@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/model/errors";
-import { printedLines } from "@/lib/model/logs";
-import { listed } from "@/lib/model/words";
+import { InputError } from "@/lib/base/errors";
+import { printedLines } from "@/lib/base/logs";
+import { listed } from "@/lib/base/words";
 
 const TERRAGRUNT =
   /^(?:\d\d:\d\d:\d\d\.\d+ )?(?:STDOUT|STDERR|ERROR) {1,3}(?:\[([^\]]{1,300})\] )?(?:terraform|tofu)(?:\.exe)?: ?/;

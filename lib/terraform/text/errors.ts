@@ -1,4 +1,4 @@
-import { unique } from "@/lib/model/collections";
+import { unique } from "@/lib/base/collections";
 import { modulePrefixOf, type PlanError, withoutKeys } from "@/lib/model/terraform";
 import { modernAddress, referencesIn } from "./legacy";
 

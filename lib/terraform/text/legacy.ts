@@ -1,7 +1,7 @@
-import { unique } from "@/lib/model/collections";
-import { InputError } from "@/lib/model/errors";
+import { unique } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import { type Json, UNKNOWN } from "@/lib/base/values";
 import { modulePrefixOf, type PlanAction, type Schemas, typeOfAddress } from "@/lib/model/terraform";
-import { type Json, UNKNOWN } from "@/lib/model/values";
 import { type FlatNode, isPosition, nestObject, typedScalar } from "../flatmap";
 import { type Edit, type TextChange, takeQuoted } from "./edits";
 

@@ -1,5 +1,4 @@
-import { LIMITS, refuseMany } from "@/lib/model/limits";
-import type { AttributeSchema } from "@/lib/model/terraform";
+import { LIMITS, refuseMany } from "@/lib/base/limits";
 import {
   type Attributes,
   dig,
@@ -10,7 +9,8 @@ import {
   listOf,
   recordOf,
   UNKNOWN,
-} from "@/lib/model/values";
+} from "@/lib/base/values";
+import type { AttributeSchema } from "@/lib/model/terraform";
 import type { Edit } from "./edits";
 
 type Schema = Partial<AttributeSchema> | undefined;

@@ -1,4 +1,5 @@
-import { InputError } from "@/lib/model/errors";
+import { InputError } from "@/lib/base/errors";
+import { recordOf } from "@/lib/base/values";
 import {
   isJudged,
   joinKey,
@@ -10,7 +11,6 @@ import {
   type TypeSchema,
   typeOfAddress,
 } from "@/lib/model/terraform";
-import { recordOf } from "@/lib/model/values";
 import { placeOf } from "../place";
 import { flatRemoteState } from "../remote-state";
 import { withoutSecrets } from "../secrets";

@@ -11,10 +11,10 @@ import { href, resourceHref } from "@/components/ui/href";
 import { Callout, Facts, PageHeader, Section, WithAside } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Ago, dateOf } from "@/components/ui/time";
-import type { Attribution } from "@/lib/model/alerts";
-import { isAlarm, RULES } from "@/lib/model/rules";
-import { listed, utcMinute } from "@/lib/model/words";
-import type { FindingDetail } from "@/lib/store/findings";
+import { listed, utcMinute } from "@/lib/base/words";
+import { isAlarm, RULES } from "@/lib/model/findings/verdicts";
+import type { Attribution } from "@/lib/model/installation/alerts";
+import type { FindingDetail } from "@/lib/store/findings/findings";
 
 export const metadata = { title: "Finding" };
 

@@ -9,10 +9,10 @@ import { resourceHref } from "@/components/ui/href";
 import { Callout, Empty, PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Ago } from "@/components/ui/time";
-import { groupBy } from "@/lib/model/collections";
-import type { ChangeVerdict, Finding } from "@/lib/model/finding";
-import { listed, plural } from "@/lib/model/words";
-import type { PlanDetail } from "@/lib/store/plans";
+import { groupBy } from "@/lib/base/collections";
+import { listed, plural } from "@/lib/base/words";
+import type { ChangeVerdict, Finding } from "@/lib/model/findings/finding";
+import type { PlanDetail } from "@/lib/store/states/plans";
 
 export const metadata = { title: "Plan" };
 

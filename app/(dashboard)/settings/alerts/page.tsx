@@ -6,8 +6,8 @@ import { ActionButton, ConfirmButton } from "@/components/ui/action-button";
 import { Nothing, Section } from "@/components/ui/layout";
 import { Sub, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import { listed, plural } from "@/lib/model/words";
-import type { ChannelSummary } from "@/lib/store/channels";
+import { listed, plural } from "@/lib/base/words";
+import type { ChannelSummary } from "@/lib/store/alerts/channels";
 
 function Health({ channel: { error, failingSince, sentAt } }: { channel: ChannelSummary }): ReactNode {
   if (!failingSince)

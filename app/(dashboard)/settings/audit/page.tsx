@@ -5,7 +5,7 @@ import { AdminsOnly } from "@/components/settings/admins-only";
 import { Section } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import { Table } from "@/components/ui/table";
-import { utcMinute } from "@/lib/model/words";
+import { utcMinute } from "@/lib/base/words";
 
 export default async function AuditPage(props: PageProps): Promise<ReactNode> {
   const { admin } = await signedIn();

@@ -8,8 +8,8 @@ import { Tag } from "@/components/ui/badge";
 import { Callout, PageHeader } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
 import { Ago } from "@/components/ui/time";
-import { deniedRegionsNote } from "@/lib/model/inventory";
-import { listed } from "@/lib/model/words";
+import { listed } from "@/lib/base/words";
+import { deniedRegionsNote } from "@/lib/model/aws/inventory";
 
 type Props = Pick<PageProps, "params">;
 const MOST_DOUBTS = 6;

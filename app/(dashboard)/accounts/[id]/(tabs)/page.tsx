@@ -6,9 +6,9 @@ import { ExportMenu } from "@/components/findings/export-menu";
 import { ActionButton } from "@/components/ui/action-button";
 import { Callout, Empty } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { findingFilter } from "@/lib/model/filters";
-import { plural } from "@/lib/model/words";
-import type { AccountSummary } from "@/lib/store/overview";
+import { plural } from "@/lib/base/words";
+import { findingFilter } from "@/lib/model/installation/filters";
+import type { AccountSummary } from "@/lib/store/accounts/overview";
 
 function NoFindings({
   account: { id, status, snapshotAt, stateCount, checked, mode },

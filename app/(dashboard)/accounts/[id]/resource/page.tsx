@@ -14,8 +14,8 @@ import { resourceHref } from "@/components/ui/href";
 import { Callout, Facts, PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Ago } from "@/components/ui/time";
-import { unique } from "@/lib/model/collections";
-import { linksBelow } from "@/lib/model/views";
+import { unique } from "@/lib/base/collections";
+import { linksBelow } from "@/lib/model/findings/views";
 
 export const metadata = { title: "Resource" };
 

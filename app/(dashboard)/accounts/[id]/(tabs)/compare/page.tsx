@@ -7,9 +7,9 @@ import { Tag } from "@/components/ui/badge";
 import { Field } from "@/components/ui/form";
 import { Callout, Empty, Section } from "@/components/ui/layout";
 import { Table } from "@/components/ui/table";
-import { isInputError } from "@/lib/model/errors";
-import type { SnapshotChange } from "@/lib/model/views";
-import { plural } from "@/lib/model/words";
+import { isInputError } from "@/lib/base/errors";
+import { plural } from "@/lib/base/words";
+import type { SnapshotChange } from "@/lib/model/findings/views";
 
 const MOST_SHOWN = 200;
 const KINDS = {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { currentAccount, signedIn } from "@/app/runtime";
 import { filterOf, type PageProps, queryOf } from "@/app/search-params";
 import { ResourceBrowser } from "@/components/resources/browser";
-import { resourceFilter } from "@/lib/model/filters";
+import { resourceFilter } from "@/lib/model/installation/filters";
 
 export default async function AccountResourcesPage(props: PageProps): Promise<ReactNode> {
   const { read } = await signedIn();

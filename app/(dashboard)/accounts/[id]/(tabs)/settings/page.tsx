@@ -5,7 +5,7 @@ import { AccountForm } from "@/components/accounts/account-form";
 import { Policy } from "@/components/accounts/policy";
 import { ConfirmButton } from "@/components/ui/action-button";
 import { Empty, Facts, Section, WithAside } from "@/components/ui/layout";
-import { utcMinute } from "@/lib/model/words";
+import { utcMinute } from "@/lib/base/words";
 
 export default async function AccountSettingsPage({ params }: PageProps): Promise<ReactNode> {
   const { read, admin } = await signedIn();

@@ -11,8 +11,8 @@ import { Nothing, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { Sub, Table } from "@/components/ui/table";
+import { plural, utcMinute } from "@/lib/base/words";
 import { EXPORT_SCRIPT } from "@/lib/model/export-script";
-import { plural, utcMinute } from "@/lib/model/words";
 
 const TRIGGERS: Record<string, string> = { manual: "asked for", schedule: "schedule", state: "a new state or plan" };
 

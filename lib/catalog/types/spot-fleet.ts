@@ -1,0 +1,168 @@
+import { type Attributes, blocksOf, dig, isEmpty, type Json, textOf } from "@/lib/base/values";
+import {
+  block,
+  type Field,
+  flag,
+  map,
+  number,
+  type ResourceType,
+  set,
+  strings,
+  text,
+  userData,
+} from "@/lib/diff/field";
+import type { Items } from "@/lib/model/aws/inventory";
+import {
+  decimal,
+  identityFields,
+  instanceRequirements,
+  instant,
+  keyword,
+  profileSpelling,
+  tagFields,
+  tagMap,
+  templateSpecification,
+  timeouts,
+} from "./common";
+import { splitDiskFields } from "./disks";
+
+export const fleetSource = (fleet: Items["fleets"]): Attributes => ({
+  ...fleet.SpotFleetRequestConfig,
+  Tags: fleet.Tags,
+});
+
+/** With a public address, the subnet and the security groups move into a network interface. */
+const firstInterface = (specification: Attributes, key: string): Json | undefined =>
+  dig(specification, "NetworkInterfaces", 0, key);
+
+/** Sent but not always read back, so an empty value in the state proves nothing. */
+const notReadBack = (name: string): Partial<Field> => ({ noDriftWhen: (state) => isEmpty(state[name]) });
+
+const subnets: Partial<Field> = {
+  computed: true,
+  joined: true,
+  refers: "subnet",
+  why: "They are the same subnets, in another order or spacing.",
+};
+const label = (member: Attributes): string =>
+  [member.instance_type, member.subnet_id || member.availability_zone].flatMap((part) => textOf(part) ?? []).join(" ");
+
+const launchSpecification = set(
+  "launch_specification",
+  [
+    text("ami", { api: "ImageId", refers: "image" }),
+    text("instance_type"),
+    text("iam_instance_profile", {
+      ...profileSpelling,
+      api: "IamInstanceProfile.Name",
+      also: ["iam_instance_profile_arn"],
+      refers: "profileName",
+    }),
+    text("iam_instance_profile_arn", { api: "IamInstanceProfile.Arn", merged: true, refers: "profileArn" }),
+    text("key_name", { computed: true, refers: "keyPair" }),
+    text("subnet_id", { ...subnets, api: (source) => firstInterface(source, "SubnetId") ?? source.SubnetId }),
+    strings("vpc_security_group_ids", {
+      api: (source) =>
+        firstInterface(source, "Groups") ??
+        blocksOf(source.SecurityGroups).map((item) => item.GroupId ?? item.GroupName ?? null),
+      computed: true,
+      refers: "securityGroup",
+    }),
+    flag("associate_public_ip_address", { api: (source) => firstInterface(source, "AssociatePublicIpAddress") }),
+    text("availability_zone", { api: "Placement.AvailabilityZone", computed: true, joined: true }),
+    text("placement_group", { api: "Placement.GroupName", computed: true, ...notReadBack("placement_group") }),
+    text("placement_tenancy", { api: "Placement.Tenancy", awsDefault: "default", ...notReadBack("placement_tenancy") }),
+    flag("ebs_optimized"),
+    flag("monitoring", { api: "Monitoring.Enabled" }),
+    decimal("spot_price"),
+    decimal("weighted_capacity", {
+      // Providers up to 3.x round it on read.
+      noDriftWhen: (state, live) =>
+        !Number.isInteger(Number(live.weighted_capacity)) &&
+        Number.isInteger(Number(state.weighted_capacity)) &&
+        Math.abs(Number(state.weighted_capacity) - Number(live.weighted_capacity)) <= 0.5,
+    }),
+    userData("user_data", { hashed: true }),
+    map("tags", {
+      api: (source) =>
+        tagMap(blocksOf(source.TagSpecifications).find((item) => item.ResourceType === "instance")?.Tags),
+    }),
+    ...splitDiskFields("ami", { kmsKey: true, noDevice: false }),
+  ],
+  { api: "LaunchSpecifications", labelOf: label },
+);
+
+const launchTemplateConfig = set(
+  "launch_template_config",
+  [
+    block("launch_template_specification", templateSpecification("id", "name"), { refers: "template" }),
+    set(
+      "overrides",
+      [
+        text("instance_type"),
+        text("availability_zone"),
+        text("subnet_id", subnets),
+        number("priority", { computed: true }),
+        decimal("spot_price", { computed: true }),
+        number("weighted_capacity", { computed: true }),
+        instanceRequirements("max_spot_price_as_percentage_of_optimal_on_demand_price"),
+      ],
+      { labelOf: label },
+    ),
+  ],
+  {
+    api: "LaunchTemplateConfigs",
+    labelOf: (config) =>
+      textOf(dig(config, "launch_template_specification", 0, "id")) ??
+      textOf(dig(config, "launch_template_specification", 0, "name")) ??
+      "",
+  },
+);
+
+const balancers =
+  (config: string, listName: string, key: string) =>
+  (source: Attributes): Json =>
+    blocksOf(dig(source, "LoadBalancersConfig", config, listName)).map((item) => item[key] ?? null);
+
+export const spotFleet: ResourceType = {
+  type: "aws_spot_fleet_request",
+  listing: "fleets",
+  fields: [
+    text("iam_fleet_role", { refers: "fleetRole" }),
+    number("target_capacity"),
+    number("on_demand_target_capacity"),
+    text("target_capacity_unit_type", { awsDefault: "units" }),
+    decimal("spot_price"),
+    decimal("on_demand_max_total_price"),
+    keyword("fleet_type", "maintain", { api: "Type" }),
+    keyword("instance_interruption_behaviour", "terminate", { api: "InstanceInterruptionBehavior" }),
+    keyword("allocation_strategy", "lowestPrice"),
+    keyword("on_demand_allocation_strategy", "lowestPrice"),
+    keyword("excess_capacity_termination_policy", "Default"),
+    number("instance_pools_to_use_count", { awsDefault: 1, keptWhenOmitted: true }),
+    flag("replace_unhealthy_instances"),
+    flag("terminate_instances_with_expiration"),
+    instant("valid_from", { keptWhenOmitted: true, ...notReadBack("valid_from") }),
+    instant("valid_until", { keptWhenOmitted: true, ...notReadBack("valid_until") }),
+    text("context"),
+    strings("load_balancers", {
+      api: balancers("ClassicLoadBalancersConfig", "ClassicLoadBalancers", "Name"),
+      computed: true,
+    }),
+    strings("target_group_arns", {
+      api: balancers("TargetGroupsConfig", "TargetGroups", "Arn"),
+      computed: true,
+      refers: "targetGroup",
+    }),
+    block("spot_maintenance_strategies", [block("capacity_rebalance", [text("replacement_strategy")])]),
+    launchSpecification,
+    launchTemplateConfig,
+    ...tagFields(),
+    ...identityFields,
+    timeouts,
+    flag("wait_for_fulfillment", { terraformOnly: "Only steers how Terraform waits." }),
+    text("terminate_instances_on_delete", { terraformOnly: "Used only when destroying." }),
+    text("spot_request_state", { reading: "A status. A cancelled request counts as missing." }),
+    text("client_token", { reading: "Makes the creating call repeatable." }),
+  ],
+};

@@ -1,0 +1,211 @@
+import {
+  type Attributes,
+  blocksOf,
+  isBlank,
+  isBlock,
+  isEmpty,
+  isUnknown,
+  type Json,
+  listOf,
+  recordOf,
+  someLeaf,
+  UNKNOWN,
+} from "@/lib/base/values";
+import { canonicalOf, tagValueOf } from "./canonical";
+import { type Field, isCompared, type Member, SIDES, type Side, type Sides, type Surroundings } from "./field";
+import { pairByLikeness } from "./pairing";
+import { type Cell, leavesOf, type Row } from "./rows";
+
+/** The owner on a side that lacks the enclosing block. A key missing from it is empty, not unrecorded. */
+const ABSENT: Attributes = Object.freeze({});
+
+function mapSides<T, U>(sides: Sides<T>, change: (value: T, side: Side) => U): Sides<U> {
+  return {
+    state: sides.state === undefined ? undefined : change(sides.state, "state"),
+    aws: sides.aws === undefined ? undefined : change(sides.aws, "aws"),
+    before: sides.before === undefined ? undefined : change(sides.before, "before"),
+    after: sides.after === undefined ? undefined : change(sides.after, "after"),
+  };
+}
+
+const namesOf = (field: Field): string[] => [field.name, ...(field.also ?? [])];
+
+/** Of attributes that hold the same thing, the one that speaks for this side. */
+function chosenName(field: Field, owner: Attributes, side: Side, owners: Sides<Attributes>): string {
+  if (!field.also) return field.name;
+  // Later names win, as the ARN does over the name; in a plan, the one that changes does.
+  const filled = namesOf(field)
+    .filter((name) => !isEmpty(owner[name]) && !isUnknown(owner[name]))
+    .reverse();
+  const changed =
+    side === "after"
+      ? filled.find((name) => JSON.stringify(owner[name]) !== JSON.stringify(owners.before?.[name]))
+      : undefined;
+  return changed ?? filled[0] ?? namesOf(field).find((name) => isUnknown(owner[name])) ?? field.name;
+}
+
+function isSilent(field: Field, owner: Attributes, side: Side, raw: Json | undefined): boolean {
+  if (isUnknown(owner) || isUnknown(raw)) return true;
+  if (raw !== undefined || owner === ABSENT) return false;
+  if (side === "aws") return field.keptWhenOmitted === true;
+  // The provider that wrote the state did not know the attribute.
+  return side === "state" && (field.also ?? []).every((name) => owner[name] === undefined);
+}
+
+const rawOf = (field: Field, owner: Attributes, owners: Sides<Attributes>, name = field.name): Json | undefined =>
+  isUnknown(owner) ? UNKNOWN : field.view ? field.view(owner, owners) : owner[name];
+
+function leafRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+  const cells = mapSides(owners, (owner, side): Cell => {
+    const source = chosenName(field, owner, side, owners);
+    const raw = rawOf(field, owner, owners, source);
+    const known = !isSilent(field, owner, side, raw) && !(Array.isArray(raw) && raw.some(isUnknown));
+    return { raw, known, source, value: known ? canonicalOf(field, raw, owner, around) : undefined };
+  });
+  return { field, parent, owners, cells };
+}
+
+function mapRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+  const [allName = field.name] = field.also ?? [];
+  const merged = mapSides(owners, (owner) =>
+    field.also ? { ...recordOf(owner[allName]), ...recordOf(owner[field.name]) } : recordOf(owner[field.name]),
+  );
+  const row: Row = { field, parent, owners, cells: {}, children: [] };
+  for (const key of new Set(SIDES.flatMap((side) => Object.keys(merged[side] ?? ABSENT)))) {
+    if (key.startsWith("aws:")) continue;
+    const cells = mapSides(owners, (owner, side): Cell => {
+      const raw = Object.hasOwn(merged[side] ?? ABSENT, key) ? merged[side]?.[key] : undefined;
+      // While tags_all is unknown, a key that is not the resource's own may still come from default_tags.
+      const maybeDefault =
+        raw === undefined && isUnknown(owner[allName]) && !Object.hasOwn(recordOf(owners.before?.[field.name]), key);
+      const known = !isSilent(field, owner, side, owner[field.name]) && !isUnknown(raw) && !maybeDefault;
+      const source = raw !== undefined && !Object.hasOwn(recordOf(owner[field.name]), key) ? allName : field.name;
+      return { raw, known, source, value: known ? tagValueOf(raw, around) : undefined };
+    });
+    row.children?.push({ field, parent: row, owners, cells, member: key });
+  }
+  return row;
+}
+
+function singleRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+  const inner = mapSides(owners, (owner, side) => {
+    const raw = rawOf(field, owner, owners);
+    if (isSilent(field, owner, side, raw)) return UNKNOWN;
+    const [first] = listOf(raw);
+    return first === undefined ? ABSENT : isUnknown(first) ? UNKNOWN : recordOf(first);
+  });
+  const cells = mapSides(
+    inner,
+    (own): Cell => ({
+      raw: own === ABSENT ? undefined : own,
+      known: !isUnknown(own),
+      source: field.name,
+      index: 0,
+      value: field.presenceMatters && own !== ABSENT ? "present" : undefined,
+    }),
+  );
+  const row: Row = { field, parent, owners, cells };
+  row.children = align(field.fields ?? [], inner, around, row);
+  return row;
+}
+
+function membersOf(
+  field: Field,
+  owner: Attributes,
+  side: Side,
+  owners: Sides<Attributes>,
+  around: Surroundings,
+): Member[] {
+  if (field.members) return field.members(owner, side, owners, around);
+  // The SDK sends nothing for a member with no values, so AWS never has it.
+  return blocksOf(rawOf(field, owner, owners))
+    .map((attributes, index) => ({ key: "", source: field.name, index, attributes }))
+    .filter(({ attributes }) => !isEmpty(attributes))
+    .map((member, position) => ({ ...member, key: field.keyOf?.(member.attributes) ?? String(position) }));
+}
+
+function slotsOf(field: Field, members: Sides<Member[]>, around: Surroundings): Map<string, Sides<Member>> {
+  if (field.nesting === "set" && !field.keyOf && !field.members) {
+    const describe = (member: Member): Map<string, string | undefined> =>
+      leavesOf(align(field.fields ?? [], { after: member.attributes }, around), "after");
+    return pairByLikeness(members, describe, (member) => field.labelOf?.(member.attributes) ?? "");
+  }
+  const slots = new Map<string, Sides<Member>>();
+  for (const side of SIDES)
+    for (const member of members[side] ?? []) slots.set(member.key, { ...slots.get(member.key), [side]: member });
+  return slots;
+}
+
+function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+  const silent = mapSides(owners, (owner, side) => {
+    if (field.holdsDisks && field.members) return isUnknown(owner);
+    const raw = rawOf(field, owner, owners);
+    return (
+      isSilent(field, owner, side, raw) ||
+      namesOf(field).some((name) => isUnknown(owner[name]) || listOf(owner[name]).some(isUnknown))
+    );
+  });
+  const members = mapSides(owners, (owner, side) =>
+    isUnknown(owner) ? [] : membersOf(field, owner, side, owners, around),
+  );
+  const row: Row = { field, parent, owners, cells: {}, children: [] };
+  let spare = members.state?.length ?? 0;
+  for (const [key, slot] of slotsOf(field, members, around)) {
+    const inner = mapSides(owners, (_owner, side) => slot[side]?.attributes ?? (silent[side] ? UNKNOWN : ABSENT));
+    const appended = slot.state ? undefined : spare++;
+    const cells = mapSides(inner, (own, side): Cell => {
+      const member = slot[side] ?? slot.state ?? slot.after ?? slot.aws ?? slot.before;
+      const index =
+        member?.source === slot.state?.source
+          ? slot.state?.index
+          : member === slot.aws && !field.members
+            ? appended
+            : member?.index;
+      return {
+        raw: own === ABSENT ? undefined : own,
+        known: !isUnknown(own),
+        source: member?.source ?? field.name,
+        index,
+        value: isBlock(own) && own !== ABSENT ? "present" : undefined,
+      };
+    });
+    const child: Row = {
+      field,
+      parent: row,
+      owners,
+      cells,
+      member: key,
+      unplaced: SIDES.map((side) => slot[side]?.unplaced).find(Boolean),
+    };
+    child.children = align(field.memberFields ?? field.fields ?? [], inner, around, child);
+    row.children?.push(child);
+  }
+  return row;
+}
+
+/** Whether any side could make a difference out of this field. Most fields of most resources are unset. */
+function isUsed(field: Field, { state, aws, before, after }: Sides<Attributes>): boolean {
+  const usedAs = (name: string): boolean =>
+    !isBlank(state?.[name]) || !isBlank(aws?.[name]) || !isBlank(before?.[name]) || !isBlank(after?.[name]);
+  return usedAs(field.name) || (field.also?.some(usedAs) ?? false);
+}
+
+/** Lays the sides of one resource next to each other, as a tree of rows with a canonical value per side. */
+export function align(fields: readonly Field[], owners: Sides<Attributes>, around: Surroundings, parent?: Row): Row[] {
+  const rows: Row[] = [];
+  for (const field of fields) {
+    if (!isCompared(field) || !isUsed(field, owners)) continue;
+    const build =
+      field.type === "map"
+        ? mapRow
+        : field.type !== "block"
+          ? leafRow
+          : field.nesting === "single"
+            ? singleRow
+            : membersRow;
+    rows.push(build(field, owners, parent, around));
+  }
+  return rows;
+}
+
+export const holdsUnknown = (value: Json | undefined): boolean => someLeaf(value, isUnknown);

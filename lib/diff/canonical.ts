@@ -1,0 +1,51 @@
+import { type Attributes, isDigest, isSecret, type Json } from "@/lib/base/values";
+import type { Field, Surroundings } from "./field";
+
+/** Parts a set's members, and user data's alternative digests. No AWS value holds it. */
+const SEPARATOR = "\u0000";
+
+function leafText(value: Json | undefined, around: Surroundings): string {
+  if (typeof value === "string") return value;
+  if (value === undefined || value === null) return "";
+  if (isSecret(value)) return around.reveal(value) ?? `secret:${value.$digest[0]}`;
+  if (isDigest(value)) return value.$digest.join(SEPARATOR);
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+function collectionText(field: Field, value: Json | undefined, around: Surroundings): string {
+  const written = (Array.isArray(value) ? value : [value]).map((item) => leafText(item, around));
+  const members = (
+    field.joined ? written.flatMap((item) => item.split(",").map((part) => part.trim())) : written
+  ).filter(Boolean);
+  return (field.ordered || members.length < 2 ? members : [...new Set(members)].sort()).join(SEPARATOR);
+}
+
+/** One text for every spelling of a value; `undefined` for every spelling of "not set", the default included. */
+export function canonicalOf(
+  field: Field,
+  value: Json | undefined,
+  owner: Attributes,
+  around: Surroundings,
+): string | undefined {
+  const written = field.joined || Array.isArray(value) ? collectionText(field, value, around) : leafText(value, around);
+  if (written === "") return undefined;
+  if (field.type === "bool") return written === String(field.awsDefault ?? false) ? undefined : written;
+  if (field.type === "number" && written === "0" && !field.zeroCounts) return undefined;
+  const canonical = field.canonical ? field.canonical(written, owner, around) : written;
+  if (field.awsDefault === undefined) return canonical;
+  const awsDefault = String(field.awsDefault);
+  return canonical === (field.canonical?.(awsDefault, owner, around) ?? awsDefault) ? undefined : canonical;
+}
+
+export const tagValueOf = (value: Json | undefined, around: Surroundings): string | undefined =>
+  value === undefined || value === null ? undefined : leafText(value, around);
+
+export function sameCanonical(field: Field, a: string | undefined, b: string | undefined): boolean {
+  if (a === b) return true;
+  return (
+    field.type === "userData" &&
+    a !== undefined &&
+    b !== undefined &&
+    a.split(SEPARATOR).some((digest) => b.includes(digest))
+  );
+}

@@ -1,0 +1,181 @@
+import { remembered } from "@/lib/base/collections";
+import type { Attributes, Digest, Json } from "@/lib/base/values";
+import type { Items, ListingKind, TemplateSpecification } from "@/lib/model/aws/inventory";
+import type { AttributeSchema, JudgedType, Place } from "@/lib/model/terraform";
+
+/** `before` and `after` are the two halves of a planned change. */
+export type Side = "state" | "aws" | "before" | "after";
+export const SIDES: readonly Side[] = ["state", "aws", "before", "after"];
+export type Sides<T> = { [S in Side]?: T };
+
+/** What a spelling's meaning depends on. */
+export interface Surroundings extends Place {
+  image(id: string): Items["images"] | "gone" | "unread";
+  template(specification: TemplateSpecification): Items["templates"] | undefined;
+  /** The clear text of a secret, if AWS shows the same text on this resource. */
+  reveal(secret: Digest): string | undefined;
+  /** The live template is a later version than the one in the state. */
+  newerVersion?: boolean;
+}
+
+export type ReferenceKind =
+  | "profile"
+  | "profileName"
+  | "profileArn"
+  | "role"
+  | "fleetRole"
+  | "image"
+  | "launchConfiguration"
+  | "template"
+  | "keyPair"
+  | "securityGroup"
+  | "subnet"
+  | "targetGroup";
+
+export interface Member {
+  key: string;
+  /** The Terraform attribute that holds it, and its position there. */
+  source: string;
+  index: number;
+  /** `UNKNOWN` where this side cannot say whether it has the member. */
+  attributes: Attributes;
+  /** Why it cannot be matched with the other sides. */
+  unplaced?: string;
+}
+
+/** One row of a resource type's table. */
+export interface Field extends AttributeSchema {
+  fields?: readonly Field[];
+  /** Where AWS has it. By default, the attribute's name with case and underscores disregarded. */
+  api?: string | ((source: Attributes, around: Surroundings) => Json | undefined);
+  /** Why it is not compared with AWS. A plan that changes it is still pending. */
+  terraformOnly?: string;
+  /** Why it is neither compared nor part of a planned change. */
+  reading?: string;
+  /** Only older providers have it. */
+  legacy?: boolean;
+  /** The provider fills it in, so turning unknown in a replacement is an effect and no change. */
+  computed?: boolean;
+  /** Turns unknown whenever something else changes, even in place. */
+  derived?: boolean;
+  /** Equal to leaving it out. */
+  awsDefault?: string | number | boolean;
+  /** Zero is a value here, not "unset". */
+  zeroCounts?: boolean;
+  /** When AWS leaves it out, that says nothing. */
+  keptWhenOmitted?: boolean;
+  /** Other attributes that hold the same thing. They are compared as part of this one. */
+  also?: readonly string[];
+  /** Compared as part of the field whose `also` names it. */
+  merged?: boolean;
+  /** Replaces the stored value for comparison. */
+  view?: (owner: Attributes, owners: Sides<Attributes>) => Json | undefined;
+  canonical?: (text: string, owner: Attributes, around: Surroundings) => string | undefined;
+  /** Shown beside two spellings that are equal. */
+  why?: string;
+  /** A difference between the state and AWS that the provider's way of reading explains. */
+  noDriftWhen?: (state: Attributes, live: Attributes, around: Surroundings) => boolean;
+  /** Strings whose order matters. */
+  ordered?: boolean;
+  /** Strings that may come joined by commas. */
+  joined?: boolean;
+  /** How a block's members are matched between sides. Without either: lists by position, sets by likeness. */
+  keyOf?: (member: Attributes) => string;
+  members?: (owner: Attributes, side: Side, owners: Sides<Attributes>, around: Surroundings) => Member[];
+  /** The fields of merged members, where they differ from the block's own. */
+  memberFields?: readonly Field[];
+  /** Names a member that is matched by likeness. */
+  labelOf?: (member: Attributes) => string;
+  /** The block means something even when it is empty. */
+  presenceMatters?: boolean;
+  refers?: ReferenceKind;
+  holdsDisks?: boolean;
+  holdsTags?: boolean;
+  /** Left out of generated HCL, always or beside the named attribute, with which it conflicts. */
+  notInHcl?: true | string;
+}
+
+export interface ResourceType {
+  type: JudgedType;
+  listing: ListingKind;
+  fields: readonly Field[];
+}
+
+type Options = Omit<Field, "name" | "type">;
+/** Every row gets every key, in one order: the engine then reads them several times faster. */
+const BLANK_ROW: { [Key in keyof Required<Options>]: undefined } = {
+  nesting: undefined,
+  fields: undefined,
+  identifies: undefined,
+  hashed: undefined,
+  api: undefined,
+  terraformOnly: undefined,
+  reading: undefined,
+  legacy: undefined,
+  computed: undefined,
+  derived: undefined,
+  awsDefault: undefined,
+  zeroCounts: undefined,
+  keptWhenOmitted: undefined,
+  also: undefined,
+  merged: undefined,
+  view: undefined,
+  canonical: undefined,
+  why: undefined,
+  noDriftWhen: undefined,
+  ordered: undefined,
+  joined: undefined,
+  keyOf: undefined,
+  members: undefined,
+  memberFields: undefined,
+  labelOf: undefined,
+  presenceMatters: undefined,
+  refers: undefined,
+  holdsDisks: undefined,
+  holdsTags: undefined,
+  notInHcl: undefined,
+};
+const of =
+  (type: Field["type"]) =>
+  (name: string, options: Options = {}): Field => ({ ...BLANK_ROW, name, type, ...options });
+const nested =
+  (nesting: Field["nesting"]) =>
+  (name: string, fields: readonly Field[], options: Options = {}): Field =>
+    of("block")(name, { nesting, fields, ...options });
+
+export const text = of("string");
+export const number = of("number");
+export const flag = of("bool");
+export const strings = of("strings");
+export const map = of("map");
+export const maps = of("maps");
+export const secret = of("secret");
+export const opaque = of("any");
+export const block = nested("single");
+export const list = nested("list");
+export const set = nested("set");
+
+export const userData = (name: string, options: Options = {}): Field =>
+  of("userData")(name, { why: "The state holds a hash or base64 of the same bytes.", ...options });
+
+/** "", "true" or "false", where "" means inherit. */
+export const tristate = (name: string, options: Options = {}): Field =>
+  of("tristate")(name, {
+    // Early providers stored a boolean, so their false also stands for "not set".
+    noDriftWhen: (state, live, around) =>
+      live[name] === undefined && (state[name] === false || (state[name] === "false" && !around.newerVersion)),
+    ...options,
+  });
+
+export const isCompared = (field: Field): boolean => !field.terraformOnly && !field.reading && !field.merged;
+
+/** A filter of any table, down to the fields that pass the test or hold one that does. It remembers its answers. */
+export function fieldsLeadingTo(test: (field: Field) => boolean): (fields: readonly Field[]) => Field[] {
+  const answers = new Map<readonly Field[], Field[]>();
+  const filter = (fields: readonly Field[]): Field[] =>
+    answers.get(fields) ??
+    remembered(answers, fields, () =>
+      fields.filter((field) => test(field) || (field.fields && filter(field.fields).length > 0)),
+    );
+  return filter;
+}

@@ -1,0 +1,78 @@
+import { byText } from "@/lib/base/collections";
+import { type Attributes, blocksOf, isBlank, isBlock, isDigest, isEmpty, type Json } from "@/lib/base/values";
+import type { Field } from "./field";
+
+/** An HCL string. Template openers are doubled, so that a tag cannot become an expression. */
+export const quoted = (text: string): string =>
+  JSON.stringify(text)
+    .replace(/([$%])\{/g, "$1$1{")
+    .replace(/\\[bf]|\\./g, (escaped) => ({ "\\b": "\\u0008", "\\f": "\\u000c" })[escaped] ?? escaped);
+
+const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+const REQUIRED = new Set([
+  "min_size",
+  "max_size",
+  "target_capacity",
+  "propagate_at_launch",
+  "value",
+  "health_check_grace_period",
+  "device_index",
+]);
+
+function literal(field: Field, value: Json | undefined): string {
+  if (Array.isArray(value))
+    return `[${(field.ordered ? value : [...value].sort()).map((item) => quoted(String(item))).join(", ")}]`;
+  if (isBlock(value))
+    return `{ ${Object.keys(value)
+      .sort()
+      .map((key) => `${quoted(key)} = ${quoted(String(value[key]))}`)
+      .join(", ")} }`;
+  if (value === undefined || value === null) return field.type === "strings" ? "[]" : "null";
+  return field.type === "number" || field.type === "bool" ? String(value) : quoted(String(value));
+}
+
+/** One attribute, or all its blocks, with the value that it has in `owner`. */
+export function attributeLines(field: Field, owner: Attributes): string[] {
+  const value = owner[field.name];
+  if (isDigest(value)) return [`# ${field.name}: fleetdiff keeps no user data. Copy it from AWS.`];
+  if (!field.fields) return [`${field.name} = ${literal(field, value)}`];
+  const blocks = blocksOf(value).map((member) => [
+    `${field.name} {`,
+    ...indent(bodyLines(field.fields ?? [], member)),
+    "}",
+  ]);
+  return (field.nesting === "set" || field.keyOf ? blocks.sort((a, b) => byText(a.join(), b.join())) : blocks).flat();
+}
+
+function isWorthWriting(field: Field, owner: Attributes): boolean {
+  const value = owner[field.name];
+  if (field.notInHcl === true || (field.notInHcl && !isEmpty(owner[field.notInHcl]))) return false;
+  if (REQUIRED.has(field.name) || field.zeroCounts || field.type === "tristate" || field.presenceMatters)
+    return value !== undefined && (field.name === "value" || !isBlank(value));
+  if (value === undefined || String(value) === String(field.awsDefault)) return false;
+  return field.awsDefault === true || !isEmpty(value);
+}
+
+export const bodyLines = (fields: readonly Field[], owner: Attributes): string[] =>
+  fields.filter((field) => isWorthWriting(field, owner)).flatMap((field) => attributeLines(field, owner));
+
+export function importSnippet(
+  type: string,
+  name: string,
+  id: string,
+  fields: readonly Field[],
+  live: Attributes,
+): string {
+  const label = name.replace(/[^\w-]+/g, "_").replace(/^(?=[\d-])/, "_");
+  return [
+    "import {",
+    `  to = ${type}.${label}`,
+    `  id = ${quoted(id)}`,
+    "}",
+    "",
+    `resource "${type}" "${label}" {`,
+    ...indent(bodyLines(fields, live)),
+    "}",
+  ].join("\n");
+}

@@ -1,0 +1,78 @@
+import { type Attributes, isSecret, type Json, someLeaf } from "@/lib/base/values";
+import { sameCanonical } from "./canonical";
+import { type Field, SIDES, type Side, type Sides } from "./field";
+
+export interface Cell {
+  raw: Json | undefined;
+  /** Canonical. For a block's member: whether it is there. */
+  value: string | undefined;
+  /** False where the side cannot say: not recorded, not read back, or known only after apply. */
+  known: boolean;
+  /** The attribute's name on this side, and the member's position in it. */
+  source: string;
+  index?: number;
+}
+
+export interface Row {
+  field: Field;
+  parent?: Row;
+  owners: Sides<Attributes>;
+  cells: Sides<Cell>;
+  children?: Row[];
+  /** The tag name, device or other key of a member. */
+  member?: string;
+  unplaced?: string;
+}
+
+export function differs(row: Row, a: Side, b: Side): boolean {
+  const [first, second] = [row.cells[a], row.cells[b]];
+  if (!first?.known || !second?.known || sameCanonical(row.field, first.value, second.value)) return false;
+  // One number can be the default on one side only, as 3,000 IOPS is for gp3 and not for io2.
+  return row.field.type !== "number" || Number(first.raw) !== Number(second.raw);
+}
+
+/** The outermost rows that pass the test: a member that one side lacks is one difference, not one per field. */
+export function rowsWhere(rows: Row[], test: (row: Row) => boolean, found: Row[] = []): Row[] {
+  for (const row of rows) {
+    if (test(row)) found.push(row);
+    else if (row.children) rowsWhere(row.children, test, found);
+  }
+  return found;
+}
+
+export function lineageOf(row: Row): Row[] {
+  return row.parent ? [...lineageOf(row.parent), row] : [row];
+}
+
+export const topFieldOf = (row: Row): Field => (row.parent ? topFieldOf(row.parent) : row.field);
+
+/** Terraform's dotted path, as the given side spells it. */
+export function pathOf(row: Row, side: Side): string {
+  return lineageOf(row)
+    .flatMap((step, at, steps) => {
+      if (steps[at + 1]?.member !== undefined) return [];
+      const cell = step.cells[side];
+      const name = cell?.source ?? step.field.name;
+      const position = step.field.type === "map" ? step.member : cell?.index;
+      return position === undefined ? [name] : [name, position];
+    })
+    .join(".");
+}
+
+/** A path with names in place of positions. */
+export function keyOf(row: Row): string {
+  const name = (step: Row): string => (step.field.holdsDisks && step.field.members ? "block_device" : step.field.name);
+  return lineageOf(row)
+    .map((step, at) => (step.member !== undefined ? `[${step.member}]` : `${at ? "." : ""}${name(step)}`))
+    .join("");
+}
+
+export function leavesOf(rows: Row[], side: Side): Map<string, string | undefined> {
+  const leaves = rowsWhere(
+    rows,
+    (row) => !row.children && (row.cells[side]?.value !== undefined || !row.cells[side]?.known),
+  );
+  return new Map(leaves.map((row) => [keyOf(row), row.cells[side]?.value]));
+}
+
+export const isSensitive = (row: Row): boolean => SIDES.some((side) => someLeaf(row.cells[side]?.raw, isSecret));

@@ -1,0 +1,87 @@
+import type { Counts, Finding, Gap, PlanVerdict } from "./finding";
+import { ALARM_VERDICTS } from "./verdicts";
+
+export const REPORT_FORMATS = ["text", "json", "csv", "xlsx", "markdown", "html", "pdf"] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export interface ReportedFinding extends Finding {
+  firstSeen?: string;
+  /** The last review: "acknowledged by Ada". */
+  review?: string;
+  /** The reason of the rule that hides it. Only reports that ask for ignored findings have any. */
+  ignored?: string;
+  closed?: string;
+}
+
+export interface StateUsed {
+  name: string;
+  format: string;
+  serial?: number;
+  lineage?: string;
+}
+
+export interface AccountRead {
+  account?: string;
+  name?: string;
+  regions: string[];
+  deniedRegions?: string[];
+  origin: "live" | "imported" | "none";
+  takenAt?: string;
+  scope: "state" | "account";
+  states: StateUsed[];
+  signOff?: { by: string; at: string; comment: string };
+}
+
+export type Status = "in-sync" | "findings" | "incomplete";
+
+/** All of a report but its findings, which are streamed. */
+export interface ReportHead {
+  version: 1;
+  generatedAt: string;
+  scope: string;
+  status: Status;
+  counts: Counts;
+  checked: number;
+  unclaimed: number;
+  accounts: AccountRead[];
+  notRead: (Gap & { account?: string })[];
+  ignored: { match: string; reason: string; expires?: string; count: number }[];
+  plans: PlanVerdict[];
+  notes: string[];
+}
+
+export interface Report {
+  head: ReportHead;
+  findings: Iterable<ReportedFinding> | AsyncIterable<ReportedFinding>;
+}
+
+export const alarmsIn = (counts: Counts): number =>
+  ALARM_VERDICTS.reduce((sum, verdict) => sum + (counts[verdict] ?? 0), 0);
+export const statusOf = (counts: Counts): Status =>
+  alarmsIn(counts) > 0 ? "findings" : counts.unknown ? "incomplete" : "in-sync";
+
+export interface PeriodReport {
+  version: 1;
+  generatedAt: string;
+  from: string;
+  to: string;
+  accounts: {
+    account: string;
+    name: string;
+    schedule?: string;
+    states: string[];
+    scans: number;
+    failed: number;
+    missed: number;
+    opened: number;
+    resolved: number;
+    openAtEnd: number;
+  }[];
+  outOfScope: number;
+  repair: { verdict: string; resolved: number; medianHours: number; longestHours: number }[];
+  /** Findings open at the end of each day. */
+  days: { day: string; open: number }[];
+  exceptions: { kind: string; what: string; reason: string; approver: string; at: string; expires?: string }[];
+  signOffs: { account: string; by: string; at: string; comment: string; open: number }[];
+  notes: string[];
+}

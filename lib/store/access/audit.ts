@@ -1,0 +1,47 @@
+import type pg from "pg";
+import { plainText } from "@/lib/base/search";
+import type { AuditEntry } from "../generated/client";
+import type { Page, Store } from "../store";
+import { paged } from "../store";
+import { withinRate } from "./rate-limits";
+
+const REPEAT_AFTER_MS = 10 * 60_000;
+export const COMMAND_LINE = "command line";
+
+export interface Deed {
+  actor: string;
+  action: string;
+  target?: string;
+  detail?: string;
+}
+
+/** A change is written as `started` before it is tried, so that no crash can leave it without its entry. */
+export async function audit({ db }: Store, deed: Deed, outcome: "started" | "done" | "refused"): Promise<string> {
+  const data = { ...deed, target: plainText(deed.target ?? ""), detail: plainText(deed.detail ?? "", 2000), outcome };
+  return (await db.auditEntry.create({ data, select: { id: true } })).id;
+}
+
+export async function endAudit({ db }: Store, id: string, outcome: "done" | "refused"): Promise<void> {
+  await db.auditEntry.update({ where: { id }, data: { outcome }, select: { id: true } });
+}
+
+/** A program that is refused tries again and again, and must not bury the rest of the log. */
+export async function auditRefusal(store: Store, deed: Deed): Promise<void> {
+  if (await withinRate(store, `refusal ${deed.actor} ${deed.action}`, 1, REPEAT_AFTER_MS))
+    await audit(store, deed, "refused");
+}
+
+/** In plain SQL and with the first format's columns, since a backup is taken of data that is not migrated yet. */
+export async function auditCommand(client: pg.Pool | pg.PoolClient, action: string, detail: string): Promise<void> {
+  await client.query(
+    `INSERT INTO "AuditEntry" (id, actor, action, detail, outcome) VALUES (gen_random_uuid(), $1, $2, $3, 'done')`,
+    [COMMAND_LINE, action, detail],
+  );
+}
+
+export const listAudit = ({ db }: Store, page: number): Promise<Page<AuditEntry>> =>
+  paged(
+    page,
+    (window) => db.auditEntry.findMany({ orderBy: [{ at: "desc" }, { id: "desc" }], ...window }),
+    (window) => db.auditEntry.count(window),
+  );

@@ -1,0 +1,156 @@
+import { InputError, NotFoundError } from "@/lib/base/errors";
+import { nextRuns } from "@/lib/base/schedule";
+import type { Tx } from "../database/database";
+import type { Account } from "../generated/client";
+import type { Store } from "../store";
+import { refreshCounts, refreshTotals } from "./counts";
+
+export interface AccountSettings {
+  name?: string;
+  team?: string | null;
+  mode?: "live" | "imported" | "sample";
+  regions?: string[];
+  profile?: string | null;
+  roleArn?: string | null;
+  externalId?: string | null;
+  allStatesPresent?: boolean;
+  cron?: string | null;
+  timeZone?: string;
+}
+
+export async function requireAccount(db: Tx, id: string): Promise<Account> {
+  const account = await db.account.findFirst({ where: { id, removedAt: null } });
+  if (!account) throw new NotFoundError(`The account ${id} is not set up.`);
+  return account;
+}
+
+/** Writers of one account take turns. The lock lets rows that refer to the account be added meanwhile. */
+export async function lockAccount(tx: Tx, id: string): Promise<Account> {
+  await tx.$queryRaw`SELECT 1 FROM "Account" WHERE id = ${id} FOR NO KEY UPDATE`;
+  return requireAccount(tx, id);
+}
+
+/** Marks accounts as due for an evaluation. In order of id, so that two transactions cannot wait for each other. */
+export async function touchAccounts(tx: Tx, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  await tx.$executeRaw`
+    UPDATE "Account" SET "inputsVersion" = "inputsVersion" + 1
+    WHERE id IN (SELECT id FROM "Account" WHERE id = ANY(${ids}) AND "removedAt" IS NULL ORDER BY id FOR NO KEY UPDATE)`;
+}
+
+export const accessOf = (
+  { vault }: Store,
+  { profile, roleArn, externalId }: Account,
+): { profile?: string; roleArn?: string; externalId?: string } => ({
+  profile: profile ?? undefined,
+  roleArn: roleArn ?? undefined,
+  externalId: externalId ? vault.open<string>(externalId) : undefined,
+});
+
+function columnsOf(
+  { vault }: Store,
+  settings: AccountSettings,
+  current?: Account,
+): AccountSettings & { nextRunAt?: Date | null } {
+  const {
+    cron = current?.cron,
+    timeZone = current?.timeZone ?? "UTC",
+    mode = current?.mode,
+    regions = current?.regions ?? [],
+  } = settings;
+  if (mode === "live" && regions.length === 0) throw new InputError("Choose at least one region.");
+  if (cron && mode !== "live") throw new InputError("Only an account that fleetdiff reads itself can have a schedule.");
+  const isRescheduled = cron !== current?.cron || timeZone !== current?.timeZone;
+  return {
+    ...settings,
+    externalId: settings.externalId && vault.seal(settings.externalId),
+    nextRunAt: isRescheduled ? (cron ? nextRuns(cron, timeZone, new Date(), 1)[0] : null) : undefined,
+  };
+}
+
+/** An account that was removed comes back with its history. */
+export async function createAccount(
+  store: Store,
+  id: string,
+  settings: AccountSettings & Required<Pick<AccountSettings, "name" | "mode">>,
+  now = new Date(),
+): Promise<void> {
+  const columns = { ...columnsOf(store, settings), name: settings.name, mode: settings.mode };
+  await store.db.$transaction(async (tx) => {
+    const { count } = await tx.account.createMany({ data: { id, ...columns, createdAt: now }, skipDuplicates: true });
+    const revived =
+      count > 0
+        ? { count }
+        : await tx.account.updateMany({
+            where: { id, removedAt: { not: null } },
+            data: { ...columns, removedAt: null },
+          });
+    if (revived.count === 0) throw new InputError(`The account ${id} is set up already.`);
+    await touchAccounts(tx, [id]);
+  });
+}
+
+export async function updateAccount(store: Store, id: string, settings: AccountSettings): Promise<void> {
+  await store.db.$transaction(async (tx) => {
+    const current = await lockAccount(tx, id);
+    if (current.mode === "sample" && settings.mode)
+      throw new InputError("A sample account cannot be connected to AWS.");
+    await tx.account.update({ where: { id }, data: columnsOf(store, settings, current) });
+    if ((settings.allStatesPresent ?? current.allStatesPresent) !== current.allStatesPresent)
+      await touchAccounts(tx, [id]);
+  });
+}
+
+/** Its findings close as out of scope, and its sign-offs stay as evidence. */
+export async function removeAccount({ db }: Store, id: string, now = new Date()): Promise<void> {
+  await db.$transaction(async (tx) => {
+    const { evaluationSeq, snapshotAt } = await lockAccount(tx, id);
+    const closing = {
+      status: "out-of-scope",
+      toSeq: evaluationSeq + 1,
+      closedAt: now,
+      lastSeenAt: snapshotAt,
+      snoozedUntil: null,
+    };
+    await tx.finding.updateMany({ where: { accountId: id, toSeq: null }, data: closing });
+    await tx.finding.updateMany({ where: { accountId: id, news: { not: null } }, data: { news: null } });
+    await tx.resource.deleteMany({ where: { accountId: id } });
+    await tx.scan.updateMany({
+      where: { activeFor: id },
+      data: { status: "failed", error: "The account was removed.", activeFor: null, finishedAt: now },
+    });
+    await refreshCounts(tx, id);
+    const forgotten = {
+      cron: null,
+      nextRunAt: null,
+      profile: null,
+      roleArn: null,
+      externalId: null,
+      baselineAt: null,
+      failures: 0,
+      lastError: null,
+      allStatesPresent: false,
+    };
+    await tx.account.update({ where: { id }, data: { ...forgotten, removedAt: now } });
+  });
+  await refreshTotals(db, now);
+}
+
+export async function removeSamples({ db }: Store): Promise<void> {
+  await db.$transaction([
+    db.source.deleteMany({ where: { kind: "sample" } }),
+    db.account.deleteMany({ where: { mode: "sample" } }),
+    db.dailyTotal.deleteMany({ where: { sample: true } }),
+  ]);
+}
+
+export const accountIds = async ({ db }: Store, where: { mode?: string } = {}): Promise<string[]> =>
+  (await db.account.findMany({ where: { removedAt: null, ...where }, select: { id: true } })).map(({ id }) => id);
+
+/** Samples are left alone while they load, since their evaluations are backdated. */
+export async function accountsToEvaluate({ db }: Store): Promise<string[]> {
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Account" WHERE "inputsVersion" > "evaluatedVersion" AND "removedAt" IS NULL
+      AND (mode <> 'sample' OR "snapshotAt" >= "createdAt" + interval '672 hours')`;
+  return rows.map(({ id }) => id);
+}

@@ -1,0 +1,57 @@
+import type { Counts } from "@/lib/model/findings/finding";
+import { alarmsIn } from "@/lib/model/findings/report";
+import { isAlarm, VERDICTS, type Verdict } from "@/lib/model/findings/verdicts";
+import type { Tx } from "../database/database";
+import { dayOf, parsed } from "../store";
+
+export function sumOf(all: Counts[]): Counts {
+  const totals = VERDICTS.map(
+    (verdict) => [verdict, all.reduce((sum, counts) => sum + (counts[verdict] ?? 0), 0)] as const,
+  );
+  return Object.fromEntries(totals.filter(([, total]) => total > 0));
+}
+
+/** Brings an account's own row up to date, so that the overview counts nothing. */
+export async function refreshCounts(tx: Tx, accountId: string): Promise<Counts> {
+  const groups = await tx.finding.groupBy({
+    by: ["status", "verdict"],
+    where: { accountId, status: { in: ["open", "ignored"] } },
+    _count: true,
+    _min: { firstSeenAt: true },
+  });
+  const open = groups.filter(({ status }) => status === "open");
+  const counts: Counts = Object.fromEntries(open.map(({ verdict, _count }) => [verdict, _count]));
+  const firstSeen = open.filter(({ verdict }) => isAlarm(verdict)).map(({ _min }) => Number(_min.firstSeenAt));
+  await tx.account.update({
+    where: { id: accountId },
+    select: { id: true },
+    data: {
+      counts: JSON.stringify(counts),
+      alarms: alarmsIn(counts),
+      worstRank: Math.min(
+        99,
+        ...open
+          .filter(({ verdict }) => verdict !== "notice")
+          .map(({ verdict }) => VERDICTS.indexOf(verdict as Verdict)),
+      ),
+      ignored: groups.reduce((sum, { status, _count }) => sum + (status === "ignored" ? _count : 0), 0),
+      toReview: await tx.finding.count({
+        where: { accountId, news: { not: null }, status: { in: ["open", "resolved"] } },
+      }),
+      oldestAlarm: firstSeen.length > 0 ? new Date(Math.min(...firstSeen)) : null,
+    },
+  });
+  return counts;
+}
+
+/** The day's point on the trend. Samples are kept apart, so that they can be backdated and removed. */
+export async function refreshTotals(db: Tx, now: Date, sample = false): Promise<void> {
+  const accounts = await db.account.findMany({
+    where: { removedAt: null, mode: sample ? "sample" : { not: "sample" } },
+    select: { counts: true },
+  });
+  const counts = JSON.stringify(sumOf(accounts.map((account) => parsed<Counts>(account.counts))));
+  await db.$executeRaw`
+    INSERT INTO "DailyTotal" VALUES (${dayOf(now)}, ${sample}, ${counts})
+    ON CONFLICT (day, sample) DO UPDATE SET counts = excluded.counts WHERE "DailyTotal".counts <> excluded.counts`;
+}

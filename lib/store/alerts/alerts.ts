@@ -1,0 +1,132 @@
+// Decides what to say, and leaves it as deliveries in the transaction that found it out.
+
+import { plural } from "@/lib/base/words";
+import type { Finding } from "@/lib/model/findings/finding";
+import { ALARM_VERDICTS, SEVERITIES, type Severity } from "@/lib/model/findings/verdicts";
+import type { Alert } from "@/lib/model/installation/alerts";
+import type { EvaluationDetails } from "@/lib/model/installation/records";
+import type { Tx } from "../database/database";
+import type { Account, Channel } from "../generated/client";
+import { DAY_MS, parsed, type Store } from "../store";
+
+const FINDINGS_IN_A_MESSAGE = 10;
+
+const hears = (channel: Channel, account: Pick<Account, "id" | "team">, team = account.team): boolean =>
+  (channel.accounts.length === 0 || channel.accounts.includes(account.id)) &&
+  (channel.teams.length === 0 || channel.teams.some((each) => each.toLowerCase() === team?.toLowerCase()));
+
+async function queueDelivery(tx: Tx, channel: Channel, alert: Alert): Promise<void> {
+  await tx.delivery.create({ data: { channelId: channel.id, message: JSON.stringify(alert) }, select: { id: true } });
+}
+
+export async function alertNewFindings(tx: Tx, account: Account, details: EvaluationDetails, now: Date): Promise<void> {
+  // Until something is compared, there is no baseline to speak of.
+  if (account.mode === "sample" || (!account.baselineAt && details.checked === 0)) return;
+  const isBaseline = !account.baselineAt;
+  // Anything but a broken reference may be an apply half done, so it waits for another snapshot, and for the fresh
+  // read of the states that comes before each scan.
+  const ripe = isBaseline ? {} : { OR: [{ verdict: "broken" }, { firstSnapshot: { lt: account.snapshotSeq } }] };
+  const where = {
+    accountId: account.id,
+    status: "open",
+    origin: "live",
+    verdict: { in: ALARM_VERDICTS },
+    alertedAt: null,
+    held: false,
+    review: null,
+    ...ripe,
+  };
+  const rows = await tx.finding.findMany({
+    where,
+    orderBy: { sortKey: "asc" },
+    select: { id: true, sourceId: true, data: true },
+  });
+  if (isBaseline) await tx.account.update({ where: { id: account.id }, data: { baselineAt: now } });
+  else if (rows.length === 0) return;
+  await tx.finding.updateMany({ where, data: { alertedAt: now } });
+
+  const teams = new Map(
+    (
+      await tx.source.findMany({
+        where: { id: { in: details.states.map(({ id }) => id) } },
+        select: { id: true, team: true },
+      })
+    ).map(({ id, team }) => [id, team]),
+  );
+  const found = rows.map(({ id, sourceId, data }) => ({
+    ...parsed<Finding>(data),
+    id,
+    team: teams.get(sourceId ?? "") ?? account.team,
+  }));
+  for (const channel of await tx.channel.findMany()) {
+    const own = found.filter(
+      ({ team, severity }) =>
+        hears(channel, account, team) &&
+        SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(channel.minSeverity as Severity),
+    );
+    if (own.length === 0 && !(isBaseline && hears(channel, account))) continue;
+    await queueDelivery(tx, channel, {
+      event: isBaseline ? "baseline" : "findings",
+      title: isBaseline
+        ? `${account.name} is now watched, with ${plural(own.length, "finding")} as its baseline`
+        : `${account.name} has ${plural(own.length, "new finding")}`,
+      account: { id: account.id, name: account.name },
+      path: `/accounts/${account.id}`,
+      total: own.length,
+      findings: own
+        .slice(0, FINDINGS_IN_A_MESSAGE)
+        .map(({ id, resource, verdict, severity, rule, summary, region, fingerprint }) => ({
+          id,
+          resource,
+          verdict,
+          severity,
+          rule,
+          summary,
+          region,
+          fingerprint,
+        })),
+    });
+  }
+}
+
+export async function alertFailingScans(tx: Tx, account: Account): Promise<void> {
+  const { id, name, failures, lastError } = account;
+  const alert: Alert = {
+    event: "scans-failing",
+    title: `The last ${failures} scans of ${name} failed or were incomplete. ${lastError}`,
+    account: { id, name },
+    path: `/accounts/${id}`,
+    total: 0,
+    findings: [],
+  };
+  for (const channel of await tx.channel.findMany())
+    if (hears(channel, account)) await queueDelivery(tx, channel, alert);
+}
+
+/** At most one reminder in each review period, and none when there is nothing to review. */
+export async function remindOfReviews({ db }: Store, reviewDays: number, now: Date): Promise<void> {
+  const since = new Date(now.getTime() - reviewDays * DAY_MS);
+  const overdue = await db.account.findMany({
+    where: {
+      removedAt: null,
+      mode: { not: "sample" },
+      toReview: { gt: 0 },
+      OR: [{ signedAt: { lte: since } }, { signedAt: null, createdAt: { lte: since } }],
+    },
+  });
+  for (const channel of await db.channel.findMany({ where: { reminders: true, remindedAt: { lte: since } } })) {
+    const accounts = overdue.filter((account) => hears(channel, account));
+    const total = accounts.reduce((sum, { toReview }) => sum + toReview, 0);
+    if (total === 0) continue;
+    await db.$transaction(async (tx) => {
+      await tx.channel.update({ where: { id: channel.id }, data: { remindedAt: now } });
+      await queueDelivery(tx, channel, {
+        event: "review-due",
+        title: `A review is due: ${plural(total, "item")} in ${plural(accounts.length, "account")}`,
+        path: "/review",
+        total: 0,
+        findings: [],
+      });
+    });
+  }
+}

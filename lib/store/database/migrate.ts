@@ -1,0 +1,54 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type pg from "pg";
+import Postgrator from "postgrator";
+import { InputError } from "@/lib/base/errors";
+import { inTransaction } from "./database";
+
+export const MIGRATION_LOCK = "BEGIN; SELECT pg_advisory_xact_lock(7001)";
+
+export const latestVersion = (directory: string): number =>
+  readdirSync(directory).filter((name) => name.endsWith(".sql")).length;
+
+export async function storedVersion(client: pg.Pool | pg.PoolClient): Promise<number> {
+  const { rows } = await client.query("SELECT to_regclass('schemaversion') IS NOT NULL AS present");
+  return rows[0].present
+    ? Number((await client.query("SELECT coalesce(max(version), 0) AS version FROM schemaversion")).rows[0].version)
+    : 0;
+}
+
+export function refuseNewer(version: number, directory: string, what: string): void {
+  const latest = latestVersion(directory);
+  if (version > latest)
+    throw new InputError(
+      `${what} was written by a newer fleetdiff (format ${version}; this one knows up to ${latest}). It was left as it is. Upgrade fleetdiff.`,
+    );
+}
+
+export async function migrateWithin(
+  client: pg.PoolClient,
+  directory: string,
+  version = latestVersion(directory),
+): Promise<void> {
+  // The pattern is a glob, and the directory's name must not be read as one.
+  const migrationPattern = join(directory.replace(/[[\]{}()*?!+@]/g, "\\$&"), "*.sql");
+  await new Postgrator({
+    driver: "pg",
+    migrationPattern,
+    newline: "LF",
+    execQuery: (query) => client.query(query),
+  }).migrate(String(version));
+}
+
+/** All pending migrations or none, and in one process at a time. */
+export async function migrate(
+  pool: pg.Pool,
+  directory: string,
+  beforeChange: (version: number) => Promise<void>,
+): Promise<void> {
+  const version = await storedVersion(pool);
+  refuseNewer(version, directory, "This database");
+  if (version === latestVersion(directory)) return;
+  if (version > 0) await beforeChange(version);
+  await inTransaction(pool, MIGRATION_LOCK, (client) => migrateWithin(client, directory));
+}

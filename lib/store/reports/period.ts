@@ -1,0 +1,162 @@
+import { groupBy } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import type { Finding } from "@/lib/model/findings/finding";
+import { describeRule, type IgnoreRule } from "@/lib/model/findings/ignore";
+import type { PeriodReport } from "@/lib/model/findings/report";
+import { ALARM_VERDICTS } from "@/lib/model/findings/verdicts";
+import type { Tx } from "../database/database";
+import { getSettings } from "../settings";
+import { DAY_MS, dayOf, parsed, type Store } from "../store";
+
+const LONGEST_DAYS = 731;
+type Span = { firstSeenAt: Date; closedAt: Date | null };
+
+const openAt = (findings: Span[], time: Date): number =>
+  findings.filter(({ firstSeenAt, closedAt }) => firstSeenAt < time && !(closedAt && closedAt < time)).length;
+
+function repairTimes(resolved: (Span & { verdict: string })[]): PeriodReport["repair"] {
+  const byVerdict = groupBy(resolved, ({ verdict }) => verdict);
+  return ALARM_VERDICTS.flatMap((verdict) => {
+    const hours = (byVerdict.get(verdict) ?? [])
+      .map(({ firstSeenAt, closedAt }) => (Number(closedAt) - Number(firstSeenAt)) / 3_600_000)
+      .sort((a, b) => a - b);
+    const median = ((hours[(hours.length - 1) >> 1] ?? 0) + (hours[hours.length >> 1] ?? 0)) / 2;
+    return hours.length > 0
+      ? { verdict, resolved: hours.length, medianHours: median, longestHours: hours.at(-1) ?? 0 }
+      : [];
+  });
+}
+
+async function exceptionsIn(db: Tx, ids: string[], start: Date, end: Date): Promise<PeriodReport["exceptions"]> {
+  const rules = await db.ignoreRule.findMany({
+    where: { createdAt: { lt: end }, OR: [{ endedAt: null }, { endedAt: { gte: start } }] },
+  });
+  const events = await db.reviewEvent.findMany({
+    where: {
+      action: { in: ["acknowledge", "snooze"] },
+      at: { lt: end },
+      finding: { accountId: { in: ids }, OR: [{ closedAt: null }, { closedAt: { gte: start } }] },
+    },
+    include: { finding: { select: { data: true } } },
+  });
+  return [
+    ...rules.flatMap(({ data, createdBy, createdAt, endedAt, expiresAt }) => {
+      const rule = parsed<IgnoreRule>(data);
+      return rule.account && !ids.includes(rule.account)
+        ? []
+        : {
+            kind: "ignore rule",
+            what: describeRule(rule),
+            reason: rule.reason,
+            approver: createdBy,
+            at: createdAt.toISOString(),
+            expires: (endedAt ?? expiresAt)?.toISOString(),
+          };
+    }),
+    ...events.map(({ action, by, comment, at, until, finding }) => {
+      const { account, resource, attributeKey, rule } = parsed<Finding>(finding.data);
+      return {
+        kind: action === "snooze" ? "snoozed" : "acknowledged",
+        what: `${account} ${resource} ${attributeKey ?? rule}`,
+        reason: comment,
+        approver: by,
+        at: at.toISOString(),
+        expires: until?.toISOString(),
+      };
+    }),
+  ].sort((a, b) => a.at.localeCompare(b.at));
+}
+
+/** `from` and `to` are days in UTC, both included. */
+export async function buildPeriodReport(
+  store: Store,
+  from: string,
+  to: string,
+  account?: string,
+  now = new Date(),
+): Promise<PeriodReport> {
+  const { db } = store;
+  const [start, end] = [new Date(from), new Date(Date.parse(to) + DAY_MS)];
+  const length = (Number(end) - Number(start)) / DAY_MS;
+  if (length < 1 || length > LONGEST_DAYS)
+    throw new InputError("The period must end after it starts, and last two years at most.");
+  const during = { gte: start, lt: end };
+  const existed = { OR: [{ removedAt: null }, { removedAt: { gte: start } }] };
+  const accounts = await db.account.findMany({
+    where: { id: account, createdAt: { lt: end }, ...existed },
+    orderBy: { name: "asc" },
+  });
+  const accountId = { in: accounts.map(({ id }) => id) };
+  const scans = await db.scan.groupBy({
+    by: ["accountId", "status"],
+    where: { accountId, createdAt: during },
+    _count: true,
+    _sum: { missed: true },
+  });
+  const sources = await db.source.findMany({
+    where: { ...existed, versions: { some: { createdAt: { lt: end } } } },
+    select: { name: true, accounts: true },
+    orderBy: { name: "asc" },
+  });
+  const findings = await db.finding.findMany({
+    where: {
+      accountId,
+      origin: "live",
+      verdict: { in: ALARM_VERDICTS },
+      firstSeenAt: { lt: end },
+      OR: [{ closedAt: null }, { closedAt: { gte: start } }],
+    },
+    select: { accountId: true, verdict: true, status: true, firstSeenAt: true, closedAt: true },
+  });
+  const closedAs = (some: typeof findings, status: string): typeof findings =>
+    some.filter((finding) => finding.status === status && finding.closedAt && finding.closedAt < end);
+  const byAccount = groupBy(findings, (finding) => finding.accountId);
+  const signOffs = await db.signOff.findMany({
+    where: { accountId, at: during },
+    orderBy: { at: "asc" },
+    include: { account: { select: { name: true } } },
+  });
+  const { evidenceMonths } = await getSettings(store);
+
+  return {
+    version: 1,
+    generatedAt: now.toISOString(),
+    from,
+    to,
+    accounts: accounts.map(({ id, name, cron, timeZone }) => {
+      const [own, runs] = [byAccount.get(id) ?? [], scans.filter((scan) => scan.accountId === id)];
+      return {
+        account: id,
+        name,
+        schedule: cron ? `${cron} (${timeZone})` : undefined,
+        states: sources.filter((source) => source.accounts.includes(id)).map((source) => source.name),
+        scans: runs.find(({ status }) => status === "done")?._count ?? 0,
+        failed: runs.find(({ status }) => status === "failed")?._count ?? 0,
+        missed: runs.reduce((sum, { _sum }) => sum + (_sum.missed ?? 0), 0),
+        opened: own.filter(({ firstSeenAt }) => firstSeenAt >= start).length,
+        resolved: closedAs(own, "resolved").length,
+        openAtEnd: openAt(own, end),
+      };
+    }),
+    outOfScope: closedAs(findings, "out-of-scope").length,
+    repair: repairTimes(closedAs(findings, "resolved")),
+    days: Array.from({ length }, (_, at) => new Date(Number(start) + at * DAY_MS))
+      .filter((day) => day <= now)
+      .map((day) => ({ day: dayOf(day), open: openAt(findings, new Date(Number(day) + DAY_MS)) })),
+    exceptions: await exceptionsIn(db, accountId.in, start, end),
+    signOffs: signOffs.map(({ account: { name }, by, at, comment, open }) => ({
+      account: name,
+      by,
+      at: at.toISOString(),
+      comment,
+      open,
+    })),
+    notes: [
+      "It counts broken, missing, drifted and unmanaged resources, ignored ones included, and nothing that only a plan shows. Schedules are today's.",
+      ...(Number(now) - Number(start) > evidenceMonths * 30 * DAY_MS
+        ? [`Records older than ${evidenceMonths} months are pruned, so the start of the period is incomplete.`]
+        : []),
+      ...(accounts.some(({ mode }) => mode === "sample") ? ["It includes sample data."] : []),
+    ],
+  };
+}

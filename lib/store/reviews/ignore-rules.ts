@@ -1,0 +1,134 @@
+import { chunks, groupBy } from "@/lib/base/collections";
+import { InputError, NotFoundError } from "@/lib/base/errors";
+import type { Finding } from "@/lib/model/findings/finding";
+import { hides, type Ignorable, type IgnoreRule, isExpired } from "@/lib/model/findings/ignore";
+import { refreshCounts, refreshTotals } from "../accounts/counts";
+import type { Tx } from "../database/database";
+import { parsed, type Store } from "../store";
+
+export type StoredIgnoreRule = IgnoreRule & { id: string; createdBy: string; createdAt: Date; hidden: number };
+type Standing = { status: "open" | "ignored"; ignoreRuleId: string | null };
+
+export async function ignorerOf(tx: Tx, now: Date): Promise<(finding: Ignorable) => Standing> {
+  const rows = await tx.ignoreRule.findMany({ where: { endedAt: null }, orderBy: { createdAt: "asc" } });
+  const rules = rows
+    .map(({ id, data }) => ({ id, ...parsed<IgnoreRule>(data) }))
+    .filter((rule) => !isExpired(rule, now));
+  return (finding) => {
+    const rule = rules.find((each) => hides(each, finding));
+    return rule ? { status: "ignored", ignoreRuleId: rule.id } : { status: "open", ignoreRuleId: null };
+  };
+}
+
+/** Sets open findings against the rules as they now are. What comes back into view is news for the next review. */
+async function reapply(
+  tx: Tx,
+  where: { accountId?: string; rule?: string; ignoreRuleId?: { in: string[] } },
+  now: Date,
+): Promise<void> {
+  // An evaluation under way must not store its findings by the old rules.
+  await tx.$queryRaw`SELECT 1 FROM "Account" ORDER BY id FOR NO KEY UPDATE`;
+  const ignorer = await ignorerOf(tx, now);
+  const rows = await tx.finding.findMany({
+    where: { ...where, status: { in: ["open", "ignored"] } },
+    select: { id: true, accountId: true, ignoreRuleId: true, data: true },
+  });
+  const moved = rows
+    .map((row) => ({ ...row, next: ignorer(parsed<Finding>(row.data)).ignoreRuleId }))
+    .filter((row) => row.next !== row.ignoreRuleId);
+  for (const [ignoreRuleId, group] of groupBy(moved, (row) => row.next))
+    for (const ids of chunks(
+      group.map(({ id }) => id),
+      10_000,
+    )) {
+      await tx.finding.updateMany({
+        where: { id: { in: ids } },
+        data: { ignoreRuleId, status: ignoreRuleId ? "ignored" : "open" },
+      });
+      if (!ignoreRuleId)
+        await tx.finding.updateMany({
+          where: { id: { in: ids }, news: null, verdict: { notIn: ["notice", "unknown"] } },
+          data: { news: "changed" },
+        });
+    }
+  for (const accountId of new Set(moved.map((row) => row.accountId))) await refreshCounts(tx, accountId);
+  await refreshTotals(tx, now);
+  if ((await tx.account.count({ where: { mode: "sample" } })) > 0) await refreshTotals(tx, now, true);
+}
+
+export async function addRulesWithin(tx: Tx, rules: IgnoreRule[], createdBy: string, now: Date): Promise<string[]> {
+  if (rules.some((rule) => isExpired(rule, now))) throw new InputError("The expiry must be in the future.");
+  const data = rules.map((rule) => ({
+    data: JSON.stringify(rule),
+    expiresAt: rule.expires && new Date(rule.expires),
+    createdBy,
+    createdAt: now,
+  }));
+  const created = await tx.ignoreRule.createManyAndReturn({ data, select: { id: true } });
+  const [only] = rules.length === 1 ? rules : [];
+  await reapply(tx, { accountId: only?.account, rule: only?.rule }, now);
+  return created.map(({ id }) => id);
+}
+
+export const addIgnoreRules = ({ db }: Store, rules: IgnoreRule[], by: string, now = new Date()): Promise<string[]> =>
+  db.$transaction((tx) => addRulesWithin(tx, rules, by, now));
+
+async function endRules(
+  { db }: Store,
+  where: { id: string } | { expiresAt: { lte: Date } },
+  now: Date,
+): Promise<number> {
+  const ids = (await db.ignoreRule.findMany({ where: { ...where, endedAt: null }, select: { id: true } })).map(
+    ({ id }) => id,
+  );
+  if (ids.length > 0)
+    await db.$transaction(async (tx) => {
+      await tx.ignoreRule.updateMany({ where: { id: { in: ids } }, data: { endedAt: now } });
+      await reapply(tx, { ignoreRuleId: { in: ids } }, now);
+    });
+  return ids.length;
+}
+
+export async function removeIgnoreRule(store: Store, id: string): Promise<void> {
+  if ((await endRules(store, { id }, new Date())) === 0) throw new NotFoundError("There is no such ignore rule.");
+}
+
+export const expireIgnoreRules = (store: Store, now: Date): Promise<number> =>
+  endRules(store, { expiresAt: { lte: now } }, now);
+
+export async function listIgnoreRules({ db }: Store): Promise<StoredIgnoreRule[]> {
+  const groups = await db.finding.groupBy({ by: ["ignoreRuleId"], where: { status: "ignored" }, _count: true });
+  const hidden = new Map(groups.map(({ ignoreRuleId, _count }) => [ignoreRuleId, _count]));
+  const rules = await db.ignoreRule.findMany({ where: { endedAt: null }, orderBy: { createdAt: "desc" } });
+  return rules.map(({ id, data, createdBy, createdAt }) => ({
+    ...parsed<IgnoreRule>(data),
+    id,
+    createdBy,
+    createdAt,
+    hidden: hidden.get(id) ?? 0,
+  }));
+}
+
+export interface IgnorePreview {
+  total: number;
+  findings: Pick<Finding, "account" | "resource" | "attributeKey" | "verdict" | "fingerprint">[];
+}
+
+export async function previewIgnoreRule({ db }: Store, rule: IgnoreRule): Promise<IgnorePreview> {
+  const rows = await db.finding.findMany({
+    where: { status: "open", accountId: rule.account, rule: rule.rule },
+    orderBy: { sortKey: "asc" },
+    select: { data: true },
+  });
+  const hidden = rows.map(({ data }) => parsed<Finding>(data)).filter((finding) => hides(rule, finding));
+  return {
+    total: hidden.length,
+    findings: hidden.slice(0, 8).map(({ account, resource, attributeKey, verdict, fingerprint }) => ({
+      account,
+      resource,
+      attributeKey,
+      verdict,
+      fingerprint,
+    })),
+  };
+}

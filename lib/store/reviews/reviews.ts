@@ -1,0 +1,173 @@
+import { unique } from "@/lib/base/collections";
+import { InputError, NotFoundError } from "@/lib/base/errors";
+import type { Counts, Finding } from "@/lib/model/findings/finding";
+import { alarmsIn } from "@/lib/model/findings/report";
+import { lockAccount } from "../accounts/accounts";
+import { refreshCounts } from "../accounts/counts";
+import { type Episode, episodeOf, WITH_ACCOUNT } from "../findings/findings";
+import type { SignOff } from "../generated/client";
+import { parsed, type Store } from "../store";
+import { addRulesWithin } from "./ignore-rules";
+
+const ITEMS_AT_ONCE = 300;
+
+export interface ReviewGroup {
+  account: string;
+  name: string;
+  /** What a sign-off of this list refers to. */
+  evaluation: number;
+  snapshot: number;
+  signedAt: Date | null;
+  total: number;
+  items: Episode[];
+}
+
+/** Accounts are taken whole where they fit, since a sign-off covers a whole account. */
+export async function reviewQueue(
+  { db }: Store,
+  account?: string,
+): Promise<{ groups: ReviewGroup[]; moreAccounts: number; quiet: { account: string; evaluation: number }[] }> {
+  const accounts = await db.account.findMany({
+    where: { id: account, removedAt: null, evaluationSeq: { gt: 0 } },
+    orderBy: [{ worstRank: "asc" }, { name: "asc" }],
+  });
+  const waiting = accounts.filter(({ toReview }) => toReview > 0);
+  const groups: ReviewGroup[] = [];
+  let room = ITEMS_AT_ONCE;
+  for (const { id, name, evaluationSeq, snapshotSeq, signedAt, toReview } of waiting) {
+    if (groups.length > 0 && (toReview > room || groups.length === 30)) break;
+    const where = { accountId: id, news: { not: null }, status: { in: ["open", "resolved"] } };
+    const rows = await db.finding.findMany({
+      where,
+      orderBy: [{ status: "asc" }, { sortKey: "asc" }],
+      take: room,
+      ...WITH_ACCOUNT,
+    });
+    groups.push({
+      account: id,
+      name,
+      evaluation: evaluationSeq,
+      snapshot: snapshotSeq,
+      signedAt,
+      total: toReview,
+      items: rows.map(episodeOf),
+    });
+    room -= rows.length;
+  }
+  const quiet = accounts.filter(
+    ({ toReview, signedAt, snapshotAt }) => toReview === 0 && Number(signedAt) < Number(snapshotAt),
+  );
+  return {
+    groups,
+    moreAccounts: waiting.length - groups.length,
+    quiet: quiet.map(({ id, evaluationSeq }) => ({ account: id, evaluation: evaluationSeq })),
+  };
+}
+
+export interface Review {
+  findings: string[];
+  action: "acknowledge" | "snooze" | "ignore" | "reopen";
+  comment: string;
+  until?: string;
+}
+
+const OUTCOMES = { acknowledge: "acknowledged", snooze: "snoozed", ignore: null, reopen: null };
+
+export function reviewFindings(
+  { db }: Store,
+  { findings: ids, action, comment, until }: Review,
+  by: string,
+  now = new Date(),
+): Promise<void> {
+  if (action === "snooze" && !(until && new Date(until) > now))
+    throw new InputError("Snooze until a date in the future.");
+  if (action === "ignore" && !comment) throw new InputError("Give a reason for ignoring.");
+  return db.$transaction(async (tx) => {
+    const rows = await tx.finding.findMany({
+      where: { id: { in: ids } },
+      select: { id: true, toSeq: true, data: true },
+    });
+    if (rows.length < unique(ids).length) throw new NotFoundError("There is no such finding.");
+    if (rows.some(({ toSeq }) => toSeq !== null))
+      throw new InputError("A finding was closed meanwhile. Nothing was changed; reload and try again.");
+    if (action === "ignore") {
+      const rules = rows
+        .map(({ data }) => parsed<Finding>(data))
+        .map(({ account, resource, attributeKey, rule }) => ({
+          account,
+          address: resource,
+          attribute: attributeKey,
+          rule,
+          reason: comment,
+          expires: until,
+        }));
+      await addRulesWithin(tx, rules, by, now);
+    }
+    const expiry = until && action !== "acknowledge" && action !== "reopen" ? new Date(until) : null;
+    await tx.finding.updateMany({
+      where: { id: { in: ids } },
+      data: { review: OUTCOMES[action], reviewBy: by, snoozedUntil: action === "snooze" ? expiry : null },
+    });
+    await tx.reviewEvent.createMany({
+      data: rows.map(({ id }) => ({ findingId: id, action, by, comment, until: expiry, at: now })),
+    });
+  });
+}
+
+export async function wakeSnoozed({ db }: Store, now: Date): Promise<void> {
+  for (const { accountId } of await db.finding.groupBy({ by: ["accountId"], where: { snoozedUntil: { lte: now } } }))
+    await db.$transaction(async (tx) => {
+      const { evaluationSeq } = await lockAccount(tx, accountId);
+      await tx.finding.updateMany({
+        where: { accountId, snoozedUntil: { lte: now } },
+        data: { review: null, snoozedUntil: null, news: "changed", newsSeq: evaluationSeq },
+      });
+      await refreshCounts(tx, accountId);
+    });
+}
+
+/** Signs off the evaluation that the reviewer saw. Whatever came later stays to be reviewed. */
+export const signOff = (
+  { db }: Store,
+  accounts: { account: string; evaluation?: number }[],
+  comment: string,
+  by: string,
+  now = new Date(),
+): Promise<SignOff[]> =>
+  db.$transaction(async (tx) => {
+    const signed: SignOff[] = [];
+    for (const { account: accountId, evaluation } of [...accounts].sort((a, b) => a.account.localeCompare(b.account))) {
+      const account = await lockAccount(tx, accountId);
+      const seq = evaluation ?? account.evaluationSeq;
+      const seen = await tx.evaluation.findUnique({ where: { accountId_seq: { accountId, seq } } });
+      if (!seen) throw new InputError(`${account.name} has no such evaluation to sign off.`);
+      signed.push(
+        await tx.signOff.create({
+          data: {
+            accountId,
+            evaluationSeq: seq,
+            snapshotSeq: seen.snapshotSeq,
+            by,
+            comment,
+            open: alarmsIn(parsed<Counts>(seen.counts)),
+            at: now,
+          },
+        }),
+      );
+      await tx.finding.updateMany({
+        where: { accountId, news: { not: null }, newsSeq: { lte: seq } },
+        data: { news: null },
+      });
+      await tx.account.update({ where: { id: accountId }, data: { signedAt: now } });
+      await refreshCounts(tx, accountId);
+    }
+    return signed;
+  });
+
+export const listSignOffs = ({ db }: Store, account?: string): Promise<(SignOff & { account: { name: string } })[]> =>
+  db.signOff.findMany({
+    where: { accountId: account },
+    orderBy: { at: "desc" },
+    take: 20,
+    include: { account: { select: { name: true } } },
+  });

@@ -1,0 +1,147 @@
+import { NotFoundError } from "@/lib/base/errors";
+import { plainText, termsOf } from "@/lib/base/search";
+import type { ListingKind } from "@/lib/model/aws/inventory";
+import type { ResourceView } from "@/lib/model/findings/views";
+import type { ResourceFilter } from "@/lib/model/installation/filters";
+import type { JudgedType } from "@/lib/model/terraform";
+import { type Episode, episodeOf, WITH_ACCOUNT } from "../findings/findings";
+import { Prisma, type Resource } from "../generated/client";
+import { type Page, paged, parsed, type Store } from "../store";
+
+export type ResourceSummary = Pick<
+  Resource,
+  "accountId" | "key" | "type" | "name" | "region" | "address" | "stateName" | "status"
+> & { accountName: string /** The line that matched a search. */; matched?: string };
+
+/** Words that nearly every resource has would make the index read all of itself. */
+const COMMON =
+  /^(aws?|arn?|ami?|iam|sg|lt|sfr|subnet|module|launch|template|configuration|autoscaling|group|instance|profile|\d{1,2})$/;
+
+/** Each word of the query must begin a word of the resource, and the query must stand in it as typed. */
+function matching(q: string): Prisma.Sql {
+  const terms = termsOf(q).sort((a, b) => b.length - a.length);
+  const telling = terms.filter((term) => !COMMON.test(term)).slice(0, 3);
+  const phrases = q.toLowerCase().split(/\s+/);
+  // Only a phrase's last word can be unfinished. The index skips through a whole word, and reads all of a prefix.
+  const lexemes = telling.map((term) => `'${term}'${phrases.some((phrase) => phrase.endsWith(term)) ? ":*" : ""}`);
+  const indexed = telling.length > 0 ? [Prisma.sql`array_to_tsvector(r.terms) @@ ${lexemes.join(" & ")}::tsquery`] : [];
+  return Prisma.join([...indexed, ...phrases.map((phrase) => Prisma.sql`strpos(r.search, ${phrase}) > 0`)], " AND ");
+}
+
+function conditionOf({ account, region, type, state, status, tag, q }: Partial<ResourceFilter>): Prisma.Sql {
+  const parts = [
+    account && Prisma.sql`r."accountId" = ${account}`,
+    region && Prisma.sql`r.region = ${region}`,
+    type && Prisma.sql`r.type = ${type}`,
+    state && Prisma.sql`r."stateName" = ${state}`,
+    status && Prisma.sql`r.status = ${status}`,
+    tag && Prisma.sql`${tag} = ANY(r.tags)`,
+    q && matching(q),
+  ].filter((part): part is Prisma.Sql => Boolean(part));
+  return Prisma.join([Prisma.sql`TRUE`, ...parts], " AND ");
+}
+
+async function select({ db }: Store, filter: Partial<ResourceFilter>, tail: Prisma.Sql): Promise<ResourceSummary[]> {
+  const rows = await db.$queryRaw<(ResourceSummary & { search: string })[]>`
+    SELECT r."accountId", r.key, r.type, r.name, r.region, r.address, r."stateName", r.status, r.search, (SELECT name FROM "Account" WHERE id = r."accountId") AS "accountName"
+    FROM (SELECT * FROM "Resource" r WHERE ${conditionOf(filter)} ${tail}) r ORDER BY r."sortKey"`;
+  const phrase = filter.q?.toLowerCase().split(/\s+/)[0];
+  return rows.map(({ search, ...row }) => {
+    const isOwn = !phrase || `${row.name}\n${row.address}`.toLowerCase().includes(phrase);
+    return { ...row, matched: isOwn ? undefined : search.split("\n").find((line) => line.includes(phrase)) };
+  });
+}
+
+export function listResources(store: Store, filter: ResourceFilter): Promise<Page<ResourceSummary>> {
+  const count = async ({ take }: { take: number }): Promise<number> => {
+    const [row] = await store.db.$queryRaw<
+      { total: number }[]
+    >`SELECT count(*)::int AS total FROM (SELECT FROM "Resource" r WHERE ${conditionOf(filter)} LIMIT ${take}) r`;
+    return row?.total ?? 0;
+  };
+  return paged(
+    filter.page,
+    ({ skip, take }) =>
+      select(store, filter, Prisma.sql`ORDER BY r."sortKey", r."accountId" LIMIT ${take} OFFSET ${skip}`),
+    count,
+  );
+}
+
+/** The first few that match, without ranking all of them. */
+export const searchResources = (store: Store, q: string): Promise<ResourceSummary[]> =>
+  select(store, { q }, Prisma.sql`LIMIT 20`);
+
+export interface ResourceDetail extends ResourceView {
+  account: string;
+  accountName: string;
+  isLive: boolean;
+  /** Open and closed, newest first. */
+  episodes: Episode[];
+}
+
+export async function getResource({ db }: Store, accountId: string, key: string): Promise<ResourceDetail> {
+  const row = await db.resource.findUnique({
+    where: { accountId_key: { accountId, key } },
+    select: { view: true, account: { select: { name: true, mode: true } } },
+  });
+  if (!row) throw new NotFoundError("The account's last snapshot and its states have no such resource.");
+  const episodes = await db.finding.findMany({
+    where: { accountId, resourceKey: key },
+    orderBy: [{ toSeq: { sort: "desc", nulls: "first" } }, { sortKey: "asc" }],
+    take: 100,
+    ...WITH_ACCOUNT,
+  });
+  return {
+    ...parsed<ResourceView>(row.view),
+    account: accountId,
+    accountName: row.account.name,
+    isLive: row.account.mode === "live",
+    episodes: episodes.map(episodeOf),
+  };
+}
+
+export interface VersionSeen {
+  snapshot: number;
+  takenAt: Date | null;
+  change: "first seen" | "changed" | "gone";
+}
+
+const LISTED_AS: Record<JudgedType, ListingKind> = {
+  aws_autoscaling_group: "groups",
+  aws_launch_configuration: "launchConfigurations",
+  aws_launch_template: "templates",
+  aws_spot_fleet_request: "fleets",
+  aws_iam_instance_profile: "profiles",
+};
+
+/** The snapshots in which AWS's description of a resource changed, newest first. */
+export async function versionsSeen(
+  { db }: Store,
+  accountId: string,
+  { type, region, awsId = "" }: ResourceView,
+): Promise<VersionSeen[]> {
+  const kind = LISTED_AS[type];
+  const where = {
+    accountId,
+    listing: `${kind} ${region}`,
+    itemId: plainText(kind === "profiles" ? awsId.toLowerCase() : awsId),
+  };
+  const spans = await db.resourceVersion.findMany({
+    where,
+    orderBy: { fromSeq: "desc" },
+    take: 30,
+    select: { fromSeq: true, toSeq: true },
+  });
+  const moments = spans.flatMap(({ fromSeq, toSeq }, at): Omit<VersionSeen, "takenAt">[] => [
+    ...(toSeq !== null && spans[at - 1]?.fromSeq !== toSeq ? [{ snapshot: toSeq, change: "gone" as const }] : []),
+    { snapshot: fromSeq, change: spans[at + 1]?.toSeq === fromSeq || at === 29 ? "changed" : "first seen" },
+  ]);
+  const snapshots = await db.snapshot.findMany({
+    where: { accountId, seq: { in: moments.map(({ snapshot }) => snapshot) } },
+    select: { seq: true, takenAt: true },
+  });
+  return moments.map((moment) => ({
+    ...moment,
+    takenAt: snapshots.find(({ seq }) => seq === moment.snapshot)?.takenAt ?? null,
+  }));
+}

@@ -1,0 +1,124 @@
+import { NotFoundError } from "@/lib/base/errors";
+import { plainText } from "@/lib/base/search";
+import type { PreparedState } from "@/lib/model/installation/records";
+import type { StateLock } from "@/lib/model/terraform";
+import { touchAccounts } from "../accounts/accounts";
+import type { Connection, Source } from "../generated/client";
+import type { Store } from "../store";
+import { accountsConcerned, addVersion, lockSourceName, retireSource } from "./sources";
+
+export type ConnectionSummary = Omit<Connection, "settings"> & { states: number };
+
+export async function listConnections({ db }: Store): Promise<ConnectionSummary[]> {
+  const connections = await db.connection.findMany({
+    orderBy: { name: "asc" },
+    omit: { settings: true },
+    include: { _count: { select: { sources: { where: { removedAt: null } } } } },
+  });
+  return connections.map(({ _count, ...connection }) => ({ ...connection, states: _count.sources }));
+}
+
+export const createConnection = (
+  { db, vault }: Store,
+  about: { kind: string; name: string; team?: string },
+  settings: unknown,
+): Promise<Connection> => db.connection.create({ data: { ...about, settings: vault.seal(settings) } });
+
+export async function getConnection({ db }: Store, id: string): Promise<Connection> {
+  const connection = await db.connection.findUnique({ where: { id } });
+  if (!connection) throw new NotFoundError("There is no such connection.");
+  return connection;
+}
+
+export async function changeConnection(store: Store, id: string, changes: object): Promise<Connection> {
+  const { settings } = await getConnection(store, id);
+  return store.db.connection.update({
+    where: { id },
+    data: { settings: store.vault.seal({ ...store.vault.open<object>(settings), ...changes }) },
+  });
+}
+
+export const connectionsNotSyncedSince = ({ db }: Store, time: Date): Promise<Connection[]> =>
+  db.connection.findMany({ where: { OR: [{ syncedAt: null }, { syncedAt: { lt: time } }] } });
+
+export const sourcesOf = ({ db }: Store, connectionId: string): Promise<Source[]> =>
+  db.source.findMany({ where: { connectionId, removedAt: null } });
+
+export async function removeConnection(store: Store, id: string): Promise<void> {
+  await getConnection(store, id);
+  await store.db.$transaction(async (tx) => {
+    for (const source of await tx.source.findMany({ where: { connectionId: id, removedAt: null } }))
+      await retireSource(tx, source);
+    await tx.connection.delete({ where: { id } });
+  });
+}
+
+export interface Fetched {
+  name: string;
+  location: string;
+  lock?: StateLock;
+  error: string | null;
+  fresh?: { state: PreparedState; tag: string };
+}
+
+const lockTimeOf = (lock: StateLock | undefined, source: Source, now: Date): Date | null =>
+  !lock || lock.byHand ? null : (lock.since ?? source.lockedAt ?? now);
+
+/** The backend is the truth, so nothing that it holds is questioned. What cannot be read keeps its last version. */
+export const recordFetch = (
+  { db }: Store,
+  connection: Connection,
+  { location, lock, fresh, ...fetched }: Fetched,
+  now: Date,
+): Promise<void> =>
+  db.$transaction(async (tx) => {
+    const [name, error] = [plainText(fetched.name), fetched.error && plainText(fetched.error)];
+    const { id: connectionId, kind, team } = connection;
+    const existing = await lockSourceName(tx, name);
+    if (existing && existing.connectionId !== connectionId) return;
+    const source =
+      existing ??
+      (await tx.source.create({
+        data: { name, activeName: name, kind, team, connectionId, location: plainText(location, 2000) },
+      }));
+    // Another process may have read a later version meanwhile.
+    if (existing && existing.checkedAt > now) return;
+    const current = fresh ? await addVersion(tx, source, fresh.state, now) : source;
+    const lockedAt = lockTimeOf(lock, source, now);
+    await tx.source.update({
+      where: { id: source.id },
+      data: {
+        locked: lock !== undefined,
+        lockedAt,
+        error,
+        etag: fresh?.tag,
+        checkedAt: error ? (existing ? undefined : now) : now,
+      },
+    });
+    if (Number(lockedAt) !== Number(source.lockedAt) || error !== source.error)
+      await touchAccounts(tx, await accountsConcerned(tx, current));
+  });
+
+export async function finishSync(
+  { db }: Store,
+  id: string,
+  {
+    error,
+    unchanged,
+    gone,
+    skipped,
+  }: { error: string | null; unchanged: string[]; gone: Source[]; skipped?: string[] },
+  startedAt: Date,
+): Promise<void> {
+  await db.source.updateMany({ where: { id: { in: unchanged } }, data: { checkedAt: startedAt } });
+  for (const source of gone) await db.$transaction((tx) => retireSource(tx, source));
+  await db.connection.updateMany({
+    where: { id },
+    data: {
+      error: error && plainText(error),
+      syncedAt: startedAt,
+      skipped: skipped?.length,
+      skippedExamples: skipped?.slice(0, 3).map((key) => plainText(key)),
+    },
+  });
+}

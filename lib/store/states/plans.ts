@@ -1,0 +1,97 @@
+import { NotFoundError } from "@/lib/base/errors";
+import { plainText } from "@/lib/base/search";
+import type { Finding, PlanVerdict } from "@/lib/model/findings/finding";
+import type { PreparedState } from "@/lib/model/installation/records";
+import { touchAccounts } from "../accounts/accounts";
+import type { Tx } from "../database/database";
+import { parsed, type Store } from "../store";
+import { requireSource, type Submission, type Submitted, submitStateWithin } from "./sources";
+
+interface NewPlan {
+  name: string;
+  data: string;
+}
+
+/** A state has one plan at a time: a new one withdraws the last. */
+async function addPlanWithin(
+  tx: Tx,
+  sourceId: string,
+  stateVersion: number,
+  { name, data }: NewPlan,
+  now: Date,
+): Promise<string> {
+  await tx.$queryRaw`SELECT 1 FROM "Source" WHERE id = ${sourceId} FOR NO KEY UPDATE`;
+  const source = await requireSource(tx, sourceId);
+  await tx.plan.updateMany({ where: { sourceId, withdrawnAt: null }, data: { withdrawnAt: now } });
+  const { id } = await tx.plan.create({
+    data: { sourceId, stateVersion, name: plainText(name), data, createdAt: now },
+    select: { id: true },
+  });
+  await touchAccounts(tx, source.accounts);
+  return id;
+}
+
+export const addPlan = (
+  { db }: Store,
+  sourceId: string,
+  stateVersion: number,
+  plan: NewPlan,
+  now = new Date(),
+): Promise<string> => db.$transaction((tx) => addPlanWithin(tx, sourceId, stateVersion, plan, now));
+
+export const submitStateAndPlan = (
+  { db }: Store,
+  state: PreparedState,
+  plan: NewPlan | undefined,
+  submission: Submission,
+): Promise<Submitted & { planId?: string }> =>
+  db.$transaction(async (tx) => {
+    const now = new Date();
+    const result = await submitStateWithin(tx, state, submission, now);
+    return result.status === "questioned" || !plan
+      ? result
+      : { ...result, planId: await addPlanWithin(tx, result.sourceId, result.version, plan, now) };
+  });
+
+export const withdrawPlan = ({ db }: Store, id: string): Promise<void> =>
+  db.$transaction(async (tx) => {
+    const plan = await tx.plan.findFirst({
+      where: { id, withdrawnAt: null },
+      select: { source: { select: { accounts: true } } },
+    });
+    if (!plan) throw new NotFoundError("There is no such plan.");
+    await tx.plan.update({ where: { id }, data: { withdrawnAt: new Date() }, select: { id: true } });
+    await touchAccounts(tx, plan.source.accounts);
+  });
+
+export interface PlanDetail {
+  id: string;
+  name: string;
+  state: string;
+  createdAt: Date;
+  status: "current" | "expired" | "withdrawn";
+  results: { account: string; accountName: string; verdict: PlanVerdict; findings: Finding[] }[];
+}
+
+export async function getPlan({ db }: Store, id: string): Promise<PlanDetail> {
+  const plan = await db.plan.findUnique({
+    where: { id },
+    omit: { data: true },
+    include: { source: true, results: { include: { account: { select: { name: true } } } } },
+  });
+  if (!plan) throw new NotFoundError("There is no such plan.");
+  const { name, createdAt, source } = plan;
+  return {
+    id,
+    name,
+    createdAt,
+    state: source.name,
+    status:
+      plan.withdrawnAt || source.removedAt ? "withdrawn" : plan.stateVersion === source.version ? "current" : "expired",
+    results: plan.results.map(({ accountId, account, data }) => ({
+      account: accountId,
+      accountName: account.name,
+      ...parsed<{ verdict: PlanVerdict; findings: Finding[] }>(data),
+    })),
+  };
+}

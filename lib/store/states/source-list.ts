@@ -1,0 +1,77 @@
+import { pick } from "@/lib/base/collections";
+import type { Source } from "../generated/client";
+import { literally, type Page, paged, type Store } from "../store";
+
+const SHOWN = [
+  "id",
+  "name",
+  "kind",
+  "team",
+  "accounts",
+  "needsAccount",
+  "version",
+  "lineage",
+  "checkedAt",
+  "locked",
+  "error",
+] as const;
+
+export interface SourceSummary extends Pick<Source, (typeof SHOWN)[number]> {
+  serial: number | null;
+  format?: string;
+  fleetResources: number;
+  changedAt?: Date;
+  plan?: { id: string; name: string; expired: boolean; headline?: string };
+}
+
+export function listSources(
+  { db }: Store,
+  { account, q, page = 1 }: { account?: string; q?: string; page?: number },
+): Promise<Page<SourceSummary>> {
+  const where = {
+    removedAt: null,
+    accounts: account ? { has: account } : undefined,
+    name: q ? { contains: literally(q), mode: "insensitive" as const } : undefined,
+  };
+  const find = async (window: { skip: number; take: number }): Promise<SourceSummary[]> => {
+    const sources = await db.source.findMany({
+      where,
+      ...window,
+      orderBy: [{ error: { sort: "asc", nulls: "last" } }, { needsAccount: "desc" }, { name: "asc" }],
+      omit: { outputs: true },
+      include: {
+        plans: {
+          where: { withdrawnAt: null },
+          select: { id: true, name: true, stateVersion: true, results: { select: { headline: true } } },
+        },
+      },
+    });
+    const versions = await db.stateVersion.findMany({
+      where: { OR: sources.map(({ id, version }) => ({ sourceId: id, number: version })) },
+      omit: { data: true },
+    });
+    return sources.map((source) => {
+      const {
+        id,
+        serial,
+        version,
+        plans: [plan],
+      } = source;
+      const current = versions.find(({ sourceId }) => sourceId === id);
+      return {
+        ...pick(source, ...SHOWN),
+        serial: serial === null ? null : Number(serial),
+        format: current?.format,
+        fleetResources: current?.fleetResources ?? 0,
+        changedAt: current?.createdAt,
+        plan: plan && {
+          id: plan.id,
+          name: plan.name,
+          expired: plan.stateVersion !== version,
+          headline: plan.results[0]?.headline,
+        },
+      };
+    });
+  };
+  return paged(page, find, (window) => db.source.count({ where, ...window }));
+}

@@ -1,0 +1,197 @@
+import { unique } from "@/lib/base/collections";
+import { InputError, NotFoundError } from "@/lib/base/errors";
+import { plainText } from "@/lib/base/search";
+import type { PreparedState } from "@/lib/model/installation/records";
+import { requireAccount, touchAccounts } from "../accounts/accounts";
+import type { Tx } from "../database/database";
+import type { Source } from "../generated/client";
+import type { Store } from "../store";
+import { type Question, questionsAbout } from "./source-questions";
+
+export interface Submission {
+  name: string;
+  kind: "upload" | "push" | "sample";
+  team?: string;
+  /** For resources that name no account. */
+  account?: string;
+  /** Use it despite any question. */
+  confirm?: boolean;
+}
+
+export type Submitted =
+  | {
+      status: "stored" | "unchanged";
+      sourceId: string;
+      name: string;
+      version: number;
+      accounts: string[];
+      fleetResources: number;
+    }
+  | { status: "questioned"; questions: Question[] };
+
+export async function lockSourceName(tx: Tx, name: string): Promise<Source | null> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(7002, hashtext(${name}))`;
+  return tx.source.findUnique({ where: { activeName: name } });
+}
+
+export async function requireSource(db: Tx, id: string): Promise<Source> {
+  const source = await db.source.findFirst({ where: { id, removedAt: null } });
+  if (!source) throw new NotFoundError("There is no such state.");
+  return source;
+}
+
+/** A state that was never read, or has no account yet, may claim resources anywhere. */
+export async function accountsConcerned(tx: Tx, source: Source): Promise<string[]> {
+  const everywhere =
+    source.version === 0 || source.needsAccount
+      ? await tx.account.findMany({ where: { allStatesPresent: true }, select: { id: true } })
+      : [];
+  return [...source.accounts, ...everywhere.map(({ id }) => id)];
+}
+
+/** Makes `state` the source's current version, unless it is that already. */
+export async function addVersion(
+  tx: Tx,
+  source: Source,
+  state: PreparedState,
+  now: Date,
+  assignedAccount = source.assignedAccount,
+): Promise<Source> {
+  const { digest, data, fleetResources, readsRemote, outputs, serial = null } = state;
+  const isNew = (await tx.stateVersion.count({ where: { sourceId: source.id, number: source.version, digest } })) === 0;
+  if (!isNew && assignedAccount === source.assignedAccount) return source;
+  const version = source.version + Number(isNew);
+  if (isNew)
+    await tx.stateVersion.create({
+      data: {
+        sourceId: source.id,
+        number: version,
+        serial,
+        format: plainText(state.format),
+        fleetResources,
+        digest,
+        data,
+        createdAt: now,
+      },
+      select: { number: true },
+    });
+  const accounts = unique([
+    ...state.accounts,
+    (state.unplaced || state.accounts.length === 0 ? assignedAccount : undefined) ?? undefined,
+  ]);
+  const lineage = state.lineage === undefined ? source.lineage : plainText(state.lineage);
+  const updated = await tx.source.update({
+    where: { id: source.id },
+    data: {
+      version,
+      serial,
+      lineage,
+      accounts,
+      assignedAccount,
+      readsRemote,
+      outputs,
+      needsAccount: state.unplaced && !assignedAccount,
+      checkedAt: now,
+    },
+  });
+  const consumers =
+    outputs === source.outputs
+      ? []
+      : await tx.source.findMany({ where: { readsRemote: true, removedAt: null }, select: { accounts: true } });
+  const before = source.version > 0 || source.error ? await accountsConcerned(tx, source) : [];
+  await touchAccounts(
+    tx,
+    unique([
+      ...before,
+      ...(await accountsConcerned(tx, updated)),
+      ...consumers.flatMap((consumer) => consumer.accounts),
+    ]),
+  );
+  return updated;
+}
+
+async function homeFor(
+  tx: Tx,
+  state: PreparedState,
+  submission: Submission,
+  source: Source | null,
+): Promise<string | null> {
+  if (submission.account) return (await requireAccount(tx, submission.account)).id;
+  if (source?.assignedAccount || !state.unplaced) return source?.assignedAccount ?? null;
+  const [only, second] = await tx.account.findMany({ where: { removedAt: null, mode: { not: "sample" } }, take: 2 });
+  return only && !second ? only.id : null;
+}
+
+export async function submitStateWithin(
+  tx: Tx,
+  state: PreparedState,
+  submission: Submission,
+  now: Date,
+): Promise<Submitted> {
+  const { name, kind, team, confirm } = submission;
+  const existing = await lockSourceName(tx, name);
+  if (existing?.connectionId || (existing?.kind === "sample" && kind !== "sample"))
+    throw new InputError(`The name ${name} is taken by a state that is not uploaded. Give this one another name.`);
+  const home = await homeFor(tx, state, submission, existing);
+  const isSame =
+    existing &&
+    (await tx.stateVersion.count({
+      where: { sourceId: existing.id, number: existing.version, digest: state.digest },
+    })) > 0;
+  const questions = confirm || isSame ? [] : await questionsAbout(tx, state, name, existing);
+  if (state.unplaced && !home)
+    questions.push({ kind: "needs-account", message: "It does not say which account its resources are in." });
+  if (questions.length > 0) return { status: "questioned", questions };
+
+  const source = await tx.source.upsert({
+    where: { activeName: name },
+    create: { name, activeName: name, kind, team, checkedAt: now },
+    update: { team, checkedAt: now },
+  });
+  const { version, accounts } = await addVersion(tx, source, state, now, home);
+  return {
+    status: isSame ? "unchanged" : "stored",
+    sourceId: source.id,
+    name,
+    version,
+    accounts,
+    fleetResources: state.fleetResources,
+  };
+}
+
+export const submitState = (
+  { db }: Store,
+  state: PreparedState,
+  submission: Submission,
+  now = new Date(),
+): Promise<Submitted> => db.$transaction((tx) => submitStateWithin(tx, state, submission, now));
+
+export const updateSource = (
+  { db }: Store,
+  id: string,
+  { team, account }: { team?: string | null; account?: string },
+): Promise<void> =>
+  db.$transaction(async (tx) => {
+    const source = await requireSource(tx, id);
+    await tx.source.update({ where: { id }, data: { team } });
+    if (!account) return;
+    await requireAccount(tx, account);
+    const accounts = unique([...source.accounts.filter((each) => each !== source.assignedAccount), account]);
+    await tx.source.update({ where: { id }, data: { assignedAccount: account, accounts, needsAccount: false } });
+    await touchAccounts(tx, unique([...(await accountsConcerned(tx, source)), account]));
+  });
+
+export async function retireSource(tx: Tx, source: Source): Promise<void> {
+  await tx.source.update({ where: { id: source.id }, data: { activeName: null, removedAt: new Date() } });
+  await touchAccounts(tx, await accountsConcerned(tx, source));
+}
+
+export const removeSource = ({ db }: Store, id: string): Promise<void> =>
+  db.$transaction(async (tx) => retireSource(tx, await requireSource(tx, id)));
+
+export async function currentState({ db }: Store, id: string): Promise<{ version: number; data: string }> {
+  const { version, name } = await requireSource(db, id);
+  const current = await db.stateVersion.findUnique({ where: { sourceId_number: { sourceId: id, number: version } } });
+  if (!current) throw new InputError(`${name} has not been read yet.`);
+  return { version, data: current.data };
+}

@@ -1,0 +1,69 @@
+import { shortDigest } from "@/lib/base/digests";
+import { plainText, termsOf } from "@/lib/base/search";
+import { type Finding, rankOf } from "@/lib/model/findings/finding";
+import { VERDICTS } from "@/lib/model/findings/verdicts";
+import type { ResourceView } from "@/lib/model/findings/views";
+import type { FindingRow, ResourceRow } from "@/lib/model/installation/records";
+import { blobOf } from "./snapshot-format";
+
+const STATUS_ORDER: string[] = [...VERDICTS, "unclaimed", "in-sync", "other-owner"];
+
+const twoDigits = (number: number): string => String(number).padStart(2, "0");
+const optional = (text: string | undefined): string | null => (text === undefined ? null : plainText(text));
+const searchText = (parts: (string | undefined)[]): string =>
+  plainText(parts.filter(Boolean).join("\n").toLowerCase(), 20_000);
+const tagsOf = (tags: Record<string, string>): string[] =>
+  Object.entries(tags).flatMap(([key, value]) => [plainText(key), plainText(`${key}=${value}`)]);
+
+/** `findings` are worst first, so the first of a cause ranks its whole group. */
+export function findingRows(findings: Finding[], sourceIds: Map<string | undefined, string>): FindingRow[] {
+  const groups = new Map<string, string>();
+  return findings.map((finding) => {
+    const { fingerprint, verdict, severity, rule, origin, valuesDigest, state } = finding;
+    const cause = finding.cause ?? fingerprint;
+    const group =
+      groups.get(cause) ??
+      `${twoDigits(rankOf(finding))}${finding.account}${plainText(finding.resource, 120)}${shortDigest(cause)}`;
+    groups.set(cause, group);
+    const sortKey = `${group}${twoDigits(rankOf(finding))}${fingerprint}`;
+    const data = JSON.stringify(finding);
+    return {
+      fingerprint,
+      verdict,
+      severity,
+      rule,
+      origin,
+      valuesDigest,
+      sortKey,
+      data,
+      type: plainText(finding.type),
+      region: plainText(finding.region ?? ""),
+      resourceKey: plainText(finding.resourceKey),
+      sourceId: sourceIds.get(state) ?? null,
+      stateName: optional(state),
+      tags: tagsOf(finding.tags),
+      search: searchText([finding.resource, finding.awsId, finding.attributeKey, finding.summary, ...finding.affects]),
+      dataDigest: blobOf(sortKey + data).digest,
+    };
+  });
+}
+
+export function resourceRow(resource: ResourceView, { digest, data }: ReturnType<typeof blobOf>): ResourceRow {
+  const { type, status } = resource;
+  const search = searchText([resource.name, resource.address, resource.awsId, resource.arn, ...resource.uses]);
+  return {
+    type,
+    status,
+    search,
+    digest,
+    key: plainText(resource.key),
+    name: plainText(resource.name),
+    region: plainText(resource.region),
+    address: optional(resource.address),
+    stateName: optional(resource.state),
+    sortKey: `${twoDigits(STATUS_ORDER.indexOf(status))}${plainText(resource.name, 200)}${digest.slice(0, 8)}`,
+    tags: tagsOf(resource.tags),
+    terms: termsOf(search),
+    view: data,
+  };
+}

@@ -10,8 +10,10 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { ...shared, name: "standalone", include: ["lib/**/*.test.ts", "tests/{engine,installation}/*.test.ts"] },
+        test: { ...shared, name: "standalone", include: ["tests/{engine,installation}/*.test.ts"] },
       },
+      // These are pure, so they can share one load of the modules.
+      { extends: true, test: { ...shared, name: "units", include: ["lib/**/*.test.ts"], isolate: false } },
       // What tests an installation runs again, on PostgreSQL.
       {
         extends: true,

@@ -1,8 +1,10 @@
 "use client";
 import { type ReactNode, useState } from "react";
 import { LIMITS, refuseOversize } from "@/lib/base/limits";
+import { listed } from "@/lib/base/words";
 import { api } from "../ui/api";
 import { DropZone } from "../ui/drop-zone";
+import { Check } from "../ui/form";
 import { Callout } from "../ui/layout";
 import { useAction } from "../ui/use-action";
 
@@ -12,7 +14,8 @@ interface Imported {
   skipped: string[];
 }
 
-export function SnapshotUpload({ account }: { account: string }): ReactNode {
+export function SnapshotUpload({ account, regions = [] }: { account: string; regions?: string[] }): ReactNode {
+  const [replaces, setReplaces] = useState(false);
   const action = useAction();
   const [imported, setImported] = useState<Imported>();
   async function send(files: File[]): Promise<void> {
@@ -24,7 +27,7 @@ export function SnapshotUpload({ account }: { account: string }): ReactNode {
     );
     const form = new FormData();
     for (const file of files) form.append("files", file);
-    setImported(await api<Imported>(`POST /accounts/${account}/snapshots`, form));
+    setImported(await api<Imported>(`POST /accounts/${account}/snapshots${replaces ? "?replace=true" : ""}`, form));
   }
   return (
     <>
@@ -34,6 +37,14 @@ export function SnapshotUpload({ account }: { account: string }): ReactNode {
         hint="All the files of one region at once. Their names do not matter."
         onFiles={(files) => action.run(() => send(files))}
       />
+      {regions.length > 1 && (
+        <Check
+          label="Drop the other regions"
+          hint={`Otherwise each of ${listed(regions, 10)} stays as it was last uploaded.`}
+          checked={replaces}
+          onChange={({ target }) => setReplaces(target.checked)}
+        />
+      )}
       {action.error && <Callout tone="error">{action.error}</Callout>}
       {imported && (
         <Callout tone={imported.whole ? "good" : "warning"}>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { capitalised } from "@/lib/base/words";
-import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/findings/verdicts";
+import { SEVERITIES, VERDICTS } from "@/lib/model/findings/verdicts";
 import { FINDING_STATUSES } from "@/lib/model/installation/filters";
 import type { Episode } from "@/lib/store/findings/findings";
 import type { Page } from "@/lib/store/store";
@@ -15,12 +15,15 @@ const FILTERS: Filter[] = [
     name: "status",
     label: "Status",
     any: "Open",
-    options: FINDING_STATUSES.slice(1).map((status) => [status, capitalised(status.replaceAll("-", " "))]),
+    options: FINDING_STATUSES.slice(1).map((status) => [
+      status,
+      status === "out-of-scope" ? "Closed, not resolved" : capitalised(status),
+    ]),
   },
   { name: "verdict", label: "Verdict", options: VERDICTS },
   { name: "severity", label: "Severity", options: SEVERITIES },
   TYPE_FILTER,
-  { name: "rule", label: "Rule", options: [...RULE_NAMES].sort() },
+  { name: "rule", label: "Rule", options: "rules" },
   ...PLACE_FILTERS,
 ];
 

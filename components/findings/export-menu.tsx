@@ -9,7 +9,11 @@ const FORMATS = { csv: "CSV", xlsx: "Excel", json: "JSON", markdown: "Markdown",
 export function ExportMenu({
   query,
   small,
+  route = "/api/v1/reports",
+  formats = Object.keys(FORMATS),
 }: {
+  route?: string;
+  formats?: string[];
   query: Record<string, string | number | undefined>;
   small?: boolean;
 }): ReactNode {
@@ -23,13 +27,15 @@ export function ExportMenu({
         </>
       }
     >
-      {Object.entries(FORMATS).map(([format, title]) => (
-        <MenuItem key={format} asChild>
-          <a download href={href("/api/v1/reports", { ...query, page: undefined, format })}>
-            {title}
-          </a>
-        </MenuItem>
-      ))}
+      {Object.entries(FORMATS)
+        .filter(([format]) => formats.includes(format))
+        .map(([format, title]) => (
+          <MenuItem key={format} asChild>
+            <a download href={href(route, { ...query, page: undefined, format })}>
+              {title}
+            </a>
+          </MenuItem>
+        ))}
     </Menu>
   );
 }

@@ -7,17 +7,22 @@ import { Ago, dateOf } from "../ui/time";
 
 type Shown = Finding & Partial<Episode>;
 
-export function Standing({ finding: { status, held, review, snoozedUntil, origin } }: { finding: Shown }): ReactNode {
+export function Standing({
+  finding: { status, held, review, snoozedUntil, origin, repairedByPlan },
+}: {
+  finding: Shown;
+}): ReactNode {
   const words = [
     origin === "plan" && "in the plan",
-    status && status !== "open" && status.replaceAll("-", " "),
+    status && status !== "open" && (status === "out-of-scope" ? "closed, not resolved" : status),
+    repairedByPlan && "repaired by the plan",
     held && "not checked again",
     status === "open" && review && (snoozedUntil ? `snoozed until ${dateOf(snoozedUntil)}` : review),
   ];
   return words.map(
     (word) =>
       word && (
-        <Tag key={word} colour={word === "resolved" ? "text-good" : undefined}>
+        <Tag key={word} colour={/^(resolved|repaired)/.test(word) ? "text-good" : undefined}>
           {word}
         </Tag>
       ),
@@ -48,6 +53,7 @@ export function FindingLine({ finding, withAccount }: { finding: Shown; withAcco
           <Standing finding={finding} />
         </div>
         <p>{summary}</p>
+        {finding.statusReason && <p className="text-xs text-muted">{finding.statusReason}</p>}
       </div>
       {firstSeenAt && (
         <div className="shrink-0 text-xs text-muted md:w-48 md:text-right">

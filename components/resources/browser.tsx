@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
-import { capitalised } from "@/lib/base/words";
 import { RESOURCE_STATUSES } from "@/lib/model/installation/filters";
-import { JUDGED_TYPES, TYPE_NOUNS } from "@/lib/model/terraform";
 import type { ResourceSummary } from "@/lib/store/snapshots/resources";
 import type { Page } from "@/lib/store/store";
+import { TypeName } from "../shell/vocabulary";
 import { Badge, statusLabel } from "../ui/badge";
 import { type Filter, Filters } from "../ui/filters";
 import { resourceHref } from "../ui/href";
@@ -14,12 +13,7 @@ import { Sub, Table } from "../ui/table";
 
 type Accounts = { id: string; name: string }[];
 
-export const typeName = (type: string): string => capitalised(TYPE_NOUNS[type] ?? type);
-export const TYPE_FILTER: Filter = {
-  name: "type",
-  label: "Type",
-  options: JUDGED_TYPES.map((type) => [type, typeName(type)]),
-};
+export const TYPE_FILTER: Filter = { name: "type", label: "Type", options: "types" };
 export const PLACE_FILTERS: Filter[] = [
   { name: "region", label: "Region" },
   { name: "state", label: "State" },
@@ -82,7 +76,7 @@ export function ResourceBrowser({
                 ),
               },
               { title: "Verdict", width: "8rem", cell: (row) => <Badge status={row.status} /> },
-              { title: "Type", width: "11rem", cell: ({ type }) => typeName(type) },
+              { title: "Type", width: "11rem", cell: ({ type }) => <TypeName type={type} /> },
               {
                 title: accounts ? "Account" : "Region",
                 width: "15%",

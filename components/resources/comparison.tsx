@@ -31,7 +31,7 @@ export function Comparison({ resource, mayIgnore }: { resource: ResourceDetail; 
               <IgnoreButton
                 small
                 label={`Ignore ${key}`}
-                rule={{ account, address: address ?? awsId, attribute: key }}
+                rule={{ account, address: address ?? awsId, resource: resource.key, attribute: key }}
               />
             )}
           </div>

@@ -1,20 +1,30 @@
 "use client";
 import { type ReactNode, useState } from "react";
 import type { Diagnosis } from "@/lib/jobs/inspect";
+import { vitalFacts } from "@/lib/model/findings/views";
 import { FindingLine } from "../findings/finding-line";
 import { Evidence, Fix } from "../findings/fix";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
 import { Spinner } from "../ui/form";
-import { Callout } from "../ui/layout";
+import { Callout, Facts } from "../ui/layout";
 import { useAction } from "../ui/use-action";
 
-function Outcome({ diagnosis: { findings, notRead, notes } }: { diagnosis: Diagnosis }): ReactNode {
+function Outcome({
+  diagnosis: { findings, notRead, notChecked, notes, vitals = [] },
+}: {
+  diagnosis: Diagnosis;
+}): ReactNode {
   const unchecked = [
-    ...new Set([...notRead.filter(({ status }) => status !== "absent").map(({ reason }) => reason), ...notes]),
+    ...new Set([
+      ...notRead.filter(({ status }) => status !== "absent").map(({ reason }) => reason),
+      ...notChecked.map(({ reason }) => reason),
+      ...notes,
+    ]),
   ];
   return (
     <>
+      <Facts facts={vitals.flatMap(vitalFacts)} />
       {findings.every(({ verdict }) => verdict !== "broken" && verdict !== "unknown") && (
         <Callout tone="good">Nothing that was checked stops this group from launching.</Callout>
       )}

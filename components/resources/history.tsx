@@ -40,7 +40,7 @@ export function History({
         ),
       });
       return [
-        ...(closedAt ? [event(status === "resolved" ? "resolved" : "left the scope", closedAt)] : []),
+        ...(closedAt ? [event(status === "resolved" ? "resolved" : "closed, not resolved", closedAt)] : []),
         event("found", firstSeenAt),
       ];
     });

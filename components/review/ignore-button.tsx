@@ -2,8 +2,8 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { plural } from "@/lib/base/words";
 import type { IgnoreRule } from "@/lib/model/findings/ignore";
-import { RULE_NAMES } from "@/lib/model/findings/verdicts";
 import type { IgnorePreview } from "@/lib/store/reviews/ignore-rules";
+import { useChoices } from "../shell/vocabulary";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { DialogButton } from "../ui/dialog";
@@ -14,13 +14,14 @@ type Match = Omit<IgnoreRule, "reason" | "expires">;
 const matchOf = ({ text, isOn }: Fields): Match => ({
   account: text("account"),
   address: text("address"),
+  resource: text("resource"),
   attribute: text("attribute"),
   tag: text("tag"),
   rule: text("rule"),
   ownedElsewhere: isOn("ownedElsewhere") || undefined,
 });
 
-function Preview({ match }: { match: Match }): ReactNode {
+export function Preview({ match }: { match: Match }): ReactNode {
   const [preview, setPreview] = useState<IgnorePreview>();
   const key = JSON.stringify(match);
   useEffect(() => {
@@ -63,6 +64,7 @@ function Preview({ match }: { match: Match }): ReactNode {
 
 function IgnoreForm({ rule, close }: { rule: Match; close(): void }): ReactNode {
   const [match, setMatch] = useState(rule);
+  const { rules } = useChoices();
   return (
     <Form
       button="Add the rule"
@@ -84,8 +86,17 @@ function IgnoreForm({ rule, close }: { rule: Match; close(): void }): ReactNode 
         <Field label="Attribute" name="attribute" defaultValue={rule.attribute} />
         <Field label="Account id" name="account" defaultValue={rule.account} />
         <Field label="Tag" name="tag" placeholder="key or key=value" />
-        <Select label="Rule" name="rule" defaultValue={rule.rule} options={[["", "Any"], ...[...RULE_NAMES].sort()]} />
+        <Select label="Rule" name="rule" defaultValue={rule.rule} options={[["", "Any"], ...rules]} />
       </Row>
+      {rule.resource && (
+        <Check
+          name="resource"
+          value={rule.resource}
+          defaultChecked
+          label="Only this one resource"
+          hint="Other states and regions can have the same address."
+        />
+      )}
       <Check
         name="ownedElsewhere"
         label="Another system owns this attribute"

@@ -31,7 +31,11 @@ export function ReviewQueue({ groups, mayReview }: { groups: ReviewGroup[]; mayR
   const toggle = (id: string): void =>
     setTicked((was) => (was.includes(id) ? was.filter((each) => each !== id) : [...was, id]));
   const decide = (action: Decision["action"]): void =>
-    setDecision(mayReview && targets.length > 0 ? { action, findings: targets } : undefined);
+    setDecision(
+      mayReview && targets.length > 0
+        ? { action, findings: items.filter(({ id }) => targets.includes(id)) }
+        : undefined,
+    );
   function move(step: number): void {
     const next = Math.max(0, Math.min(items.length - 1, at + step));
     setPosition(next);

@@ -1,23 +1,43 @@
 "use client";
 import { type ReactNode, useState } from "react";
 import { capitalised, plural } from "@/lib/base/words";
+import { ruleForJust } from "@/lib/model/findings/ignore";
+import type { Episode } from "@/lib/store/findings/findings";
 import { api } from "../ui/api";
 import { Dialog } from "../ui/dialog";
 import { Field, Form } from "../ui/form";
 import { dateOf } from "../ui/time";
 import { useHydrated } from "../ui/use-action";
+import { Preview } from "./ignore-button";
 
 export const REVIEW_ACTIONS = {
   acknowledge: "It stays open, and comes back to the review when its values change.",
   snooze: "It stays open, and comes back to the review on that date.",
-  ignore: "This adds an ignore rule for each finding, which hides it until the rule expires or is removed.",
+  ignore:
+    "This adds an ignore rule for each finding. It hides that finding of that one resource, until it expires or is removed.",
 };
 export interface Decision {
   action: keyof typeof REVIEW_ACTIONS;
-  findings: string[];
+  /** As the reviewer saw them. */
+  findings: Episode[];
 }
 
 const WEEK_MS = 7 * 86_400_000;
+
+const MOST_PREVIEWED = 8;
+
+function WhatIsReviewed({ action, findings }: Decision): ReactNode {
+  const [only, second] = findings;
+  if (action === "ignore" && only && !second) return <Preview match={ruleForJust(only)} />;
+  return (
+    <ul className="space-y-1 rounded-md bg-sunken p-3">
+      {findings.slice(0, MOST_PREVIEWED).map(({ id, summary }) => (
+        <li key={id}>{summary}</li>
+      ))}
+      {findings.length > MOST_PREVIEWED && <li className="text-muted">And {findings.length - MOST_PREVIEWED} more.</li>}
+    </ul>
+  );
+}
 
 export function ReviewDialog({
   decision: { action, findings },
@@ -36,9 +56,13 @@ export function ReviewDialog({
       <Form
         button={capitalised(action)}
         submit={({ text }) =>
-          api("POST /reviews", { action, findings, comment: text("comment"), until: text("until") }).then(() =>
-            onClose(true),
-          )
+          api("POST /reviews", {
+            action,
+            findings: findings.map(({ id }) => id),
+            seen: Object.fromEntries(findings.map(({ id, valuesDigest }) => [id, valuesDigest])),
+            comment: text("comment"),
+            until: text("until"),
+          }).then(() => onClose(true))
         }
       >
         <Field label={action === "ignore" ? "Reason" : "Comment"} name="comment" required={action === "ignore"} />
@@ -52,12 +76,13 @@ export function ReviewDialog({
           />
         )}
         {action === "ignore" && <Field label="Expires" name="until" type="date" />}
+        <WhatIsReviewed action={action} findings={findings} />
       </Form>
     </Dialog>
   );
 }
 
-export function ReviewButtons({ id }: { id: string }): ReactNode {
+export function ReviewButtons({ finding }: { finding: Episode }): ReactNode {
   const [decision, setDecision] = useState<Decision>();
   const isHydrated = useHydrated();
   return (
@@ -68,7 +93,7 @@ export function ReviewButtons({ id }: { id: string }): ReactNode {
           type="button"
           className="button"
           disabled={!isHydrated}
-          onClick={() => setDecision({ action, findings: [id] })}
+          onClick={() => setDecision({ action, findings: [finding] })}
         >
           {capitalised(action)}
         </button>

@@ -1,5 +1,5 @@
 "use client";
-import { Boxes, FileDown, FileStack, LayoutDashboard, ListChecks, Settings, TriangleAlert } from "lucide-react";
+import { Boxes, FileDown, FileStack, LayoutDashboard, ListChecks, Rocket, Settings, TriangleAlert } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Link } from "../ui/link";
@@ -7,6 +7,7 @@ import { Link } from "../ui/link";
 const PLACES = [
   ["/", "Overview", LayoutDashboard],
   ["/findings", "Findings", TriangleAlert],
+  ["/readiness", "Readiness", Rocket],
   ["/resources", "Resources", Boxes],
   ["/review", "Review", ListChecks],
   ["/states", "States", FileStack],
@@ -14,7 +15,7 @@ const PLACES = [
   ["/settings", "Settings", Settings],
 ] as const;
 
-const PARENTS: Record<string, string> = { "/accounts": "/", "/plans": "/states" };
+const PARENTS: Record<string, string> = { "/accounts": "/", "/plans": "/states", "/uses": "/readiness" };
 
 export function Navigation({ toReview }: { toReview: number }): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;

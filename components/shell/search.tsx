@@ -3,7 +3,6 @@ import { Command } from "cmdk";
 import { Search as SearchIcon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
-import { TYPE_NOUNS } from "@/lib/model/terraform";
 import type { AccountMatch } from "@/lib/store/accounts/overview";
 import type { ResourceSummary } from "@/lib/store/snapshots/resources";
 import { api } from "../ui/api";
@@ -11,6 +10,7 @@ import { Badge } from "../ui/badge";
 import { Dialog } from "../ui/dialog";
 import { href, resourceHref } from "../ui/href";
 import { useHydrated } from "../ui/use-action";
+import { useVocabulary } from "./vocabulary";
 
 interface Results {
   q: string;
@@ -42,6 +42,7 @@ function useResults(q: string): Results {
 
 function Palette({ go }: { go(path: string): void }): ReactNode {
   const [text, setText] = useState("");
+  const { typeNouns } = useVocabulary();
   const { q, accounts, resources, error } = useResults(text.trim());
   const item = (path: string, children: ReactNode): ReactNode => (
     <Command.Item
@@ -83,7 +84,7 @@ function Palette({ go }: { go(path: string): void }): ReactNode {
             <>
               {lines(
                 name,
-                [TYPE_NOUNS[type], accountName, region, matched && `matches ${matched}`].filter(Boolean).join(" · "),
+                [typeNouns[type], accountName, region, matched && `matches ${matched}`].filter(Boolean).join(" · "),
               )}
               <Badge status={status} />
             </>,

@@ -1,13 +1,17 @@
 "use client";
 import type { ReactNode } from "react";
+import { useState } from "react";
+import { listed, plural } from "@/lib/base/words";
+import type { ConnectionSummary } from "@/lib/store/states/connections";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
 import { Field, type Fields, Form, Row } from "../ui/form";
+import { Callout } from "../ui/layout";
 
 /** Globs are split at spaces, since a comma belongs to {a,b}. */
 const globsOf = ({ text }: Fields) => ({
-  include: text("include")?.trim().split(/\s+/),
-  exclude: text("exclude")?.trim().split(/\s+/),
+  include: text("include")?.match(/\S+/g) ?? [],
+  exclude: text("exclude")?.match(/\S+/g) ?? [],
 });
 
 const connect = (kind: string, names: string[], fields: Fields): Promise<unknown> =>
@@ -17,10 +21,18 @@ const connect = (kind: string, names: string[], fields: Fields): Promise<unknown
     ...globsOf(fields),
   });
 
-const Globs = ({ example }: { example: string }): ReactNode => (
+type Saved = Pick<ConnectionSummary, "include" | "exclude">;
+
+const Globs = ({ example, include, exclude }: Saved & { example: string }): ReactNode => (
   <Row>
-    <Field label="Include" name="include" placeholder={example} hint="Globs, separated by spaces." />
-    <Field label="Exclude" name="exclude" />
+    <Field
+      label="Include"
+      name="include"
+      defaultValue={include?.join(" ")}
+      placeholder={example}
+      hint="Globs, separated by spaces."
+    />
+    <Field label="Exclude" name="exclude" defaultValue={exclude?.join(" ")} />
   </Row>
 );
 
@@ -81,18 +93,43 @@ export const WorkspacesButton = (): ReactNode => (
   </DialogButton>
 );
 
-export const ChangeConnectionButton = ({ id, name, kind }: { id: string; name: string; kind: string }): ReactNode => (
-  <DialogButton button="Edit" className="button small" title={name} about="What you leave empty stays as it is.">
-    {(close) => (
-      <Form
-        button="Save"
-        submit={(fields) =>
-          api(`PATCH /connections/${id}`, { token: fields.text("token"), ...globsOf(fields) }).then(close)
-        }
-      >
-        {kind === "hcp" && <Field label="New token" name="token" type="password" />}
-        <Globs example="" />
-      </Form>
-    )}
+type Edited = Saved & Pick<ConnectionSummary, "id" | "name" | "kind">;
+
+function ChangeForm({ id, kind, include, exclude, close }: Edited & { close(): void }): ReactNode {
+  const [dropped, setDropped] = useState<string[]>([]);
+  async function save(fields: Fields): Promise<void> {
+    const changes = { token: fields.text("token"), ...globsOf(fields) };
+    const preview = await api<{ dropped: string[] }>(`POST /connections/${id}/previews`, changes);
+    if (preview.dropped.some((name) => !dropped.includes(name))) return setDropped(preview.dropped);
+    await api(`PATCH /connections/${id}`, changes);
+    close();
+  }
+  return (
+    <Form
+      button={dropped.length > 0 ? `Drop ${plural(dropped.length, "state")} and save` : "Save"}
+      submit={save}
+      onChange={() => setDropped([])}
+    >
+      {kind === "hcp" && (
+        <Field label="New token" name="token" type="password" hint="Leave it empty to keep the present one." />
+      )}
+      <Globs example="" include={include} exclude={exclude} />
+      {dropped.length > 0 && (
+        <Callout tone="warning">
+          These globs leave out {listed(dropped, 10)}. Their findings would close without being resolved.
+        </Callout>
+      )}
+    </Form>
+  );
+}
+
+export const ChangeConnectionButton = (connection: Edited): ReactNode => (
+  <DialogButton
+    button="Edit"
+    className="button small"
+    title={connection.name}
+    about="Without include globs, every state is read."
+  >
+    {(close) => <ChangeForm {...connection} close={close} />}
   </DialogButton>
 );

@@ -16,17 +16,17 @@ export function Connections({
   viewer: Viewer;
 }): ReactNode {
   const isAdmin = permissions.includes("admin");
-  const actions = ({ id, name, kind }: ConnectionSummary): ReactNode => (
+  const actions = ({ id, name, kind, include, exclude }: ConnectionSummary): ReactNode => (
     <span className="inline-flex items-start gap-1.5">
       <ActionButton route={`POST /connections/${id}/syncs`} className="button small">
         Read now
       </ActionButton>
-      {isAdmin && <ChangeConnectionButton id={id} name={name} kind={kind} />}
+      {isAdmin && <ChangeConnectionButton id={id} name={name} kind={kind} include={include} exclude={exclude} />}
       {isAdmin && (
         <ConfirmButton
           route={`DELETE /connections/${id}`}
           title={`Remove ${name}?`}
-          about="Its states are removed from fleetdiff, and their findings close as out of scope."
+          about="Its states are removed from fleetdiff, and their findings close without being resolved."
         >
           Remove
         </ConfirmButton>
@@ -59,10 +59,12 @@ export function Connections({
           columns={[
             {
               title: "Backend",
-              cell: ({ name, kind, error, skipped, skippedExamples }) => (
+              cell: ({ name, kind, error, skipped, skippedExamples, include = [], exclude = [] }) => (
                 <>
                   <span className="font-medium">{name}</span>
                   <Sub>{kind === "s3" ? "S3" : "HCP Terraform"}</Sub>
+                  {include.length > 0 && <Sub>Includes {include.join(" ")}</Sub>}
+                  {exclude.length > 0 && <Sub>Excludes {exclude.join(" ")}</Sub>}
                   {skipped > 0 && (
                     <Sub>
                       {plural(

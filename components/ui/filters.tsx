@@ -1,6 +1,7 @@
 "use client";
 import { usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useTransition } from "react";
+import { useChoices } from "../shell/vocabulary";
 import { type Option, Options } from "./form";
 import { href } from "./href";
 import { Link } from "./link";
@@ -10,7 +11,7 @@ export interface Filter {
   name: string;
   label: string;
   /** Without options it is a text box. */
-  options?: readonly Option[];
+  options?: readonly Option[] | "types" | "rules";
   /** What choosing nothing means. */
   any?: string;
 }
@@ -18,6 +19,7 @@ export interface Filter {
 /** The URL is the only state, so that every view can be linked to and exported. */
 export function Filters({ filters, query }: { filters: Filter[]; query: Record<string, string> }): ReactNode {
   const [router, path] = [useRouter(), usePathname()];
+  const choices = useChoices();
   const [isLoading, navigate] = useTransition();
   const form = useRef<HTMLFormElement>(null);
   const typing = useRef<ReturnType<typeof setTimeout>>(undefined);
@@ -59,7 +61,7 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
               onChange={() => apply("push")}
               className={`input w-auto max-w-44 flex-[1_1_6.2rem] ${query[name] ? "border-accent" : "text-muted"}`}
             >
-              <Options options={[["", any ?? label], ...options]} />
+              <Options options={[["", any ?? label], ...(typeof options === "string" ? choices[options] : options)]} />
             </select>
           ) : (
             <input

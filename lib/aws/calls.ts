@@ -1,149 +1,96 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import type { ListingKind } from "@/lib/model/aws/inventory";
+import { remembered, unique } from "@/lib/base/collections";
+import type { Attributes } from "@/lib/base/values";
+import { blocksOf, textOf } from "@/lib/base/values";
+import { continuationOf } from "@/lib/catalog/answers";
+import type { ListingDefinition, Pages } from "@/lib/catalog/listing";
+import { SERVICES } from "@/lib/catalog/services";
 import type { ClientConfig } from "./access";
+import { describeFailure, errorCode } from "./failures";
 import type { HasMiddleware } from "./genuine-answers";
 import { genuineOnly } from "./genuine-answers";
 import { withOptional } from "./optional-parameters";
 
-function lazily<Sdk, Client extends HasMiddleware>(
-  load: () => Promise<Sdk>,
-  connect: (sdk: Sdk) => Client,
-): <T>(use: (client: Client, sdk: Sdk) => Promise<T>) => Promise<T> {
-  let opened: Promise<[Client, Sdk]> | undefined;
-  return async (use) => {
-    opened ??= load().then((sdk) => [genuineOnly(connect(sdk)), sdk]);
-    return use(...(await opened));
-  };
-}
+const MOST_PAGES = 5_000;
+/** A call that only adds checks must not hold up the run. */
+const ON_DEMAND = { maxAttempts: 2, patienceMs: 10_000 };
 
 /** Asks for one page. `input` narrows the listing. */
 export type Call = (input: object, token: string | undefined) => Promise<object>;
-export type CalledKind = Exclude<ListingKind, "groupInstances" | "fleetInstances">;
 
-export interface RegionApi {
-  calls: Record<CalledKind, Call>;
-  /** Bounds the calls that go by id, in this account and region alone. */
-  inTurn: LimitFunction;
-  identity(): Promise<{ Account?: string; Arn?: string }>;
-  enabledRegions(): Promise<string[]>;
+type Client = HasMiddleware & { send(command: object, options?: { abortSignal?: AbortSignal }): Promise<object> };
+/** A client's module, whose classes the catalog names. */
+type Sdk = Record<string, new (argument: object) => Client>;
+
+/** The calls of one account and region. */
+export class RegionApi {
+  private readonly clients = new Map<string, Client>();
+  private readonly inTurn: LimitFunction = pLimit(16);
+
+  constructor(readonly config: ClientConfig) {}
+
+  /** One client for each service, since the adaptive rate limiter lives in the client. */
+  async send(service: keyof typeof SERVICES, call: string, input: object, isOnDemand = false): Promise<object> {
+    const { load, client: name } = SERVICES[service];
+    const sdk = (await load()) as unknown as Sdk;
+    const [ClientClass, Command] = [sdk[name], sdk[`${call}Command`]];
+    if (!ClientClass || !Command) throw new Error(`The build lacks the command ${call}.`);
+    const maxAttempts = isOnDemand ? Math.min(ON_DEMAND.maxAttempts, this.config.maxAttempts) : this.config.maxAttempts;
+    const client = remembered(this.clients, `${service} ${maxAttempts}`, () =>
+      genuineOnly(new ClientClass({ ...this.config, maxAttempts })),
+    );
+    return client.send(new Command(input), {
+      abortSignal: isOnDemand ? AbortSignal.timeout(ON_DEMAND.patienceMs) : undefined,
+    });
+  }
+
+  pageOf({
+    service,
+    call,
+    input: fixed,
+    optionalInput = {},
+    token: tokenName = "NextToken",
+    use,
+  }: ListingDefinition): Call {
+    return withOptional(optionalInput, (input, token) =>
+      this.send(service, call, { ...fixed, ...input, [tokenName]: token }, use === "on-demand"),
+    );
+  }
+
+  /** Only a missing token ends a listing: short and empty pages can carry one. */
+  readPages(listing: ListingDefinition, input: object = {}, mostPages = MOST_PAGES): Promise<Pages> {
+    return this.inTurn(async (): Promise<Pages> => {
+      const { action } = listing;
+      const responses: Attributes[] = [];
+      const tokens = new Set<string>();
+      try {
+        for (let token: string | undefined; responses.length < mostPages; tokens.add(token)) {
+          // Through JSON, so that dates are text, as in what the CLI prints.
+          const response: Attributes = JSON.parse(JSON.stringify(await this.pageOf(listing)(input, token)));
+          responses.push(response);
+          token = continuationOf(response);
+          if (!token) return { responses };
+          if (tokens.has(token))
+            return { responses, failure: { status: "failed", reason: `${action} repeated a page.` } };
+        }
+        const reason = `${action} has more than ${mostPages} pages; only the first were read.`;
+        return { responses, failure: { status: "truncated", reason } };
+      } catch (error) {
+        return { responses, failure: { ...describeFailure(error, action), code: errorCode(error) } };
+      }
+    });
+  }
+
+  async identity(): Promise<{ Account?: string; Arn?: string }> {
+    const { STSClient, GetCallerIdentityCommand } = await import("./sdk/sts");
+    return genuineOnly(new STSClient(this.config)).send(new GetCallerIdentityCommand({}));
+  }
+
+  async enabledRegions(): Promise<string[]> {
+    const { service, call } = REGIONS_CALL;
+    const answer = (await this.send(service, call, {})) as Attributes;
+    return unique(blocksOf(answer.Regions).map((region) => textOf(region.RegionName))).sort();
+  }
 }
 
-/** One client per service, since the adaptive rate limiter lives in the client. Page sizes are AWS's largest. */
-export function regionApi(config: ClientConfig): RegionApi {
-  const scaling = lazily(
-    () => import("./sdk/autoscaling"),
-    (sdk) => new sdk.AutoScalingClient(config),
-  );
-  const ec2 = lazily(
-    () => import("./sdk/ec2"),
-    (sdk) => new sdk.EC2Client(config),
-  );
-  const iam = lazily(
-    () => import("./sdk/iam"),
-    (sdk) => new sdk.IAMClient(config),
-  );
-  const elb = lazily(
-    () => import("./sdk/elb"),
-    (sdk) => new sdk.ElasticLoadBalancingV2Client(config),
-  );
-  const targets = lazily(
-    () => import("./sdk/application-autoscaling"),
-    (sdk) => new sdk.ApplicationAutoScalingClient(config),
-  );
-  const ssm = lazily(
-    () => import("./sdk/ssm"),
-    (sdk) => new sdk.SSMClient(config),
-  );
-  const sts = lazily(
-    () => import("./sdk/sts"),
-    (sdk) => new sdk.STSClient(config),
-  );
-  const MaxRecords = 100;
-  const MaxResults = 1000;
-  const templatePage = { MaxResults: 200, IncludeManagedResources: true };
-
-  return {
-    inTurn: pLimit(16),
-    identity: () => sts((client, sdk) => client.send(new sdk.GetCallerIdentityCommand({}))),
-    enabledRegions: () =>
-      ec2(async (client, sdk) =>
-        ((await client.send(new sdk.DescribeRegionsCommand({}))).Regions ?? [])
-          .flatMap((region) => region.RegionName ?? [])
-          .sort(),
-      ),
-    calls: {
-      groups: (input, NextToken) =>
-        scaling((client, sdk) =>
-          client.send(new sdk.DescribeAutoScalingGroupsCommand({ MaxRecords, NextToken, ...input })),
-        ),
-      launchConfigurations: (input, NextToken) =>
-        scaling((client, sdk) =>
-          client.send(new sdk.DescribeLaunchConfigurationsCommand({ MaxRecords, NextToken, ...input })),
-        ),
-      policies: (input, NextToken) =>
-        scaling((client, sdk) => client.send(new sdk.DescribePoliciesCommand({ MaxRecords, NextToken, ...input }))),
-      scheduledActions: (input, NextToken) =>
-        scaling((client, sdk) =>
-          client.send(new sdk.DescribeScheduledActionsCommand({ MaxRecords, NextToken, ...input })),
-        ),
-      activities: (input, NextToken) =>
-        scaling((client, sdk) =>
-          client.send(new sdk.DescribeScalingActivitiesCommand({ MaxRecords, NextToken, ...input })),
-        ),
-      templates: withOptional(templatePage, (input, NextToken) =>
-        ec2((client, sdk) => client.send(new sdk.DescribeLaunchTemplatesCommand({ NextToken, ...input }))),
-      ),
-      templateVersions: withOptional(templatePage, (input, NextToken) =>
-        ec2((client, sdk) => client.send(new sdk.DescribeLaunchTemplateVersionsCommand({ NextToken, ...input }))),
-      ),
-      fleets: (input, NextToken) =>
-        ec2((client, sdk) =>
-          client.send(new sdk.DescribeSpotFleetRequestsCommand({ MaxResults, NextToken, ...input })),
-        ),
-      fleetHistory: (input, NextToken) =>
-        ec2((client, sdk) =>
-          client.send(
-            new sdk.DescribeSpotFleetRequestHistoryCommand({
-              SpotFleetRequestId: undefined,
-              StartTime: undefined,
-              MaxResults,
-              NextToken,
-              ...input,
-            }),
-          ),
-        ),
-      images: (input, NextToken) =>
-        ec2((client, sdk) =>
-          client.send(
-            new sdk.DescribeImagesCommand({
-              IncludeDeprecated: true,
-              IncludeDisabled: true,
-              MaxResults,
-              NextToken,
-              ...input,
-            }),
-          ),
-        ),
-      keyPairs: (input) => ec2((client, sdk) => client.send(new sdk.DescribeKeyPairsCommand(input))),
-      securityGroups: (input, NextToken) =>
-        ec2((client, sdk) => client.send(new sdk.DescribeSecurityGroupsCommand({ MaxResults, NextToken, ...input }))),
-      subnets: (input, NextToken) =>
-        ec2((client, sdk) => client.send(new sdk.DescribeSubnetsCommand({ MaxResults, NextToken, ...input }))),
-      instances: (input, NextToken) =>
-        ec2((client, sdk) => client.send(new sdk.DescribeInstancesCommand({ MaxResults, NextToken, ...input }))),
-      profiles: (input, Marker) =>
-        iam((client, sdk) => client.send(new sdk.ListInstanceProfilesCommand({ MaxItems: 1000, Marker, ...input }))),
-      roles: (input, Marker) =>
-        iam((client, sdk) => client.send(new sdk.ListRolesCommand({ MaxItems: 1000, Marker, ...input }))),
-      targetGroups: (input, Marker) =>
-        elb((client, sdk) => client.send(new sdk.DescribeTargetGroupsCommand({ PageSize: 400, Marker, ...input }))),
-      scalingTargets: (input, NextToken) =>
-        targets((client, sdk) =>
-          client.send(
-            new sdk.DescribeScalableTargetsCommand({ ServiceNamespace: "ec2", MaxResults: 50, NextToken, ...input }),
-          ),
-        ),
-      imageAliases: (input) => ssm((client, sdk) => client.send(new sdk.GetParametersCommand({ Names: [], ...input }))),
-    },
-  };
-}
+const REGIONS_CALL = { service: "ec2", call: "DescribeRegions" } as const;

@@ -1,14 +1,20 @@
 import pLimit from "p-limit";
 import { InputError } from "@/lib/base/errors";
-import type { ListingKind } from "@/lib/model/aws/inventory";
-import { GLOBAL, type Inventory, type Items, type Listing, type Wanted } from "@/lib/model/aws/inventory";
+import type { Attributes } from "@/lib/base/values";
+import type { Demand, Wanted } from "@/lib/catalog/listing";
+import { LISTINGS } from "@/lib/catalog/listings";
+import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import { GLOBAL, type Inventory, type Listing } from "@/lib/model/aws/inventory";
 import { type Access, openSession, type Session } from "./access";
-import { type RegionApi, regionApi } from "./calls";
-import { collectGroupChain, collectRegion, lister } from "./collect-region";
+import { RegionApi } from "./calls";
 import { BY_ORGANIZATION, describeFailure } from "./failures";
+import { RegionCollector } from "./region-collector";
 
 const REGIONS_AT_ONCE = 4;
-const LISTINGS_PER_REGION = 18;
+/** A key is found through a snapshot and an alias, and its grants are asked for after its policy. */
+const MOST_ROUNDS = 8;
+const NOTHING_WANTED: Wanted = { hasResources: false, images: [], templateVersions: [] };
+const ALWAYS_READ = LISTINGS.filter(({ use, read }) => use !== "on-demand" && read !== false);
 
 export interface CollectRequest {
   access: Access;
@@ -16,9 +22,10 @@ export interface CollectRequest {
   /** Refuse to read any other account. */
   expectedAccount?: string;
   wanted?(region: string): Wanted;
-  remembered?(region: string): Items["templateVersions"][];
-  /** Read only this group and its chain. */
-  group?: string;
+  remembered?(kind: string, region: string): Attributes[];
+  isAskedAbout?(groupName: string): boolean;
+  /** What the launches in this much of the account need to have looked up. */
+  demands?(inventory: Inventory): Demand[];
   onProgress?(done: number, total: number): void;
 }
 
@@ -44,7 +51,7 @@ export async function connect(
   const [region, ...others] = regions;
   if (!region) throw new InputError("There is no region to read. Name one with --region, or set AWS_REGION.");
   const session = await openSession(access, region);
-  const home = regionApi(session(region));
+  const home = new RegionApi(session(region));
   try {
     return { session, home, ...(await whoAnswers(home, access)) };
   } catch (error) {
@@ -53,7 +60,29 @@ export async function connect(
   }
 }
 
-const FLEET_LISTINGS: ListingKind[] = ["groups", "launchConfigurations", "templates", "fleets"];
+const FLEET_LISTINGS = RESOURCE_TYPES.map(({ listing }) => listing.kind);
+
+/** Reads what the launches turn out to need, until they need nothing that was not asked for. */
+async function withDemanded(
+  inventory: Inventory,
+  collectors: Map<string, RegionCollector>,
+  demands: (read: Inventory) => Demand[],
+): Promise<Inventory> {
+  const asked = new Set<string>();
+  const added = new Map<string, Listing>();
+  const current = (): Inventory => ({ ...inventory, listings: [...inventory.listings, ...added.values()] });
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const before = asked.size;
+    const reads = demands(current()).map(async ({ listing, region, ids }) => {
+      for (const id of ["", ...ids]) asked.add(`${listing.kind} ${region} ${id}`);
+      const read = await collectors.get(region)?.readIds(listing, ids);
+      if (read) added.set(`${listing.kind} ${region}`, read);
+    });
+    await Promise.all(reads);
+    if (asked.size === before) break;
+  }
+  return current();
+}
 
 /** Control Tower denies whole regions. One call that is denied is a missing permission, and stays a gap. */
 const isDeniedWhole = (listings: Listing[]): boolean =>
@@ -61,7 +90,7 @@ const isDeniedWhole = (listings: Listing[]): boolean =>
 
 /** Reads an account. A failure spoils only its own listing; not knowing which account answered spoils the whole. */
 export async function collect(request: CollectRequest): Promise<Inventory> {
-  const { access, regions, expectedAccount, group } = request;
+  const { access, regions, expectedAccount } = request;
   const now = new Date();
   const { session, home, account } = await connect(access, regions);
   if (expectedAccount && account !== expectedAccount)
@@ -70,30 +99,31 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
     );
 
   let done = 0;
-  const onListing = (): void => request.onProgress?.(++done, regions.length * LISTINGS_PER_REGION + 2);
-  const global = lister({ api: home, region: GLOBAL, onListing });
-  const readRegion = (region: string): Promise<Listing[]> => {
-    const own = {
-      api: regionApi(session(region)),
-      region,
+  const collectorFor = (region: string, api: RegionApi): RegionCollector =>
+    new RegionCollector(api, region, {
       now,
-      onListing,
-      wanted: request.wanted?.(region) ?? { hasResources: false, images: [], templateVersions: [] },
-      remembered: request.remembered?.(region) ?? [],
-    };
-    return group ? collectGroupChain(own, group) : collectRegion(own);
-  };
-  const [regional, ...shared] = await Promise.all([
-    pLimit(REGIONS_AT_ONCE).map(regions, readRegion),
-    global.list("profiles"),
-    global.list("roles"),
+      wanted: request.wanted?.(region) ?? NOTHING_WANTED,
+      remembered: (kind) => request.remembered?.(kind, region) ?? [],
+      isAskedAbout: request.isAskedAbout ?? (() => false),
+      onListing: () => request.onProgress?.(++done, regions.length * ALWAYS_READ.length),
+    });
+  const readAll = (collector: RegionCollector, isGlobal: boolean): Promise<Listing[]> =>
+    Promise.all(
+      ALWAYS_READ.filter((listing) => Boolean(listing.isGlobal) === isGlobal).map((listing) =>
+        collector.listing(listing),
+      ),
+    );
+  const collectors = new Map(regions.map((region) => [region, collectorFor(region, new RegionApi(session(region)))]));
+  const [regional, shared] = await Promise.all([
+    pLimit(REGIONS_AT_ONCE).map(collectors.values(), (collector) => readAll(collector, false)),
+    readAll(collectorFor(GLOBAL, home), true),
   ]);
   const denied = regions.filter(
     (region, at) => isDeniedWhole(regional[at] ?? []) && !request.wanted?.(region).hasResources,
   );
   // With every region denied nothing was read, which must not pass for an empty account.
   const deniedRegions = denied.length < regions.length ? denied : [];
-  return {
+  const inventory: Inventory = {
     account,
     origin: "live",
     takenAt: now.toISOString(),
@@ -101,4 +131,5 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
     deniedRegions,
     listings: [...shared, ...regional.flat().filter(({ region }) => !deniedRegions.includes(region))],
   };
+  return request.demands ? withDemanded(inventory, collectors, request.demands) : inventory;
 }

@@ -1,11 +1,9 @@
-import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
-import { IMAGE_ALIAS_PREFIX, LISTING_KINDS, LISTINGS } from "@/lib/model/aws/inventory";
+import { capitalised } from "@/lib/base/words";
+import { CALLED_LISTINGS } from "@/lib/catalog/listings";
+import { IMAGE_ALIAS_PREFIX, imageAliases } from "@/lib/catalog/listings/image-aliases";
 
-/** Fleet members are read from their tags; only saved CLI output has that call. */
-const LISTING_ACTIONS = unique(
-  LISTING_KINDS.filter((kind) => kind !== "fleetInstances").map((kind) => LISTINGS[kind].action),
-);
+const EVERYWHERE = CALLED_LISTINGS.filter(({ policyResource }) => !policyResource).map(({ action }) => action);
 
 export const POLICY_FORMATS = ["json", "terraform", "cloudformation"] as const;
 export type PolicyFormat = (typeof POLICY_FORMATS)[number];
@@ -21,7 +19,7 @@ function parameterArn(written: string): string {
 const ownParameters = (paths: string[]): Statement => ({
   Sid: "ReadOwnImageParameters",
   Effect: "Allow",
-  Action: [LISTINGS.imageAliases.action],
+  Action: [imageAliases.action],
   Resource: paths.map(parameterArn),
 });
 
@@ -35,19 +33,14 @@ export const readOnlyPolicy = (imageParameters: string[] = []): Policy => ({
     {
       Sid: "ReadFleets",
       Effect: "Allow",
-      Action: [
-        ...LISTING_ACTIONS.filter((action) => action !== LISTINGS.imageAliases.action),
-        "ec2:DescribeRegions",
-        "cloudtrail:LookupEvents",
-      ].sort(),
+      Action: [...EVERYWHERE, "ec2:DescribeRegions", "cloudtrail:LookupEvents"].sort(),
       Resource: "*",
     },
-    {
-      Sid: "ReadPublicImageParameters",
-      Effect: "Allow",
-      Action: [LISTINGS.imageAliases.action],
-      Resource: "arn:*:ssm:*::parameter/aws/service/*",
-    },
+    ...CALLED_LISTINGS.flatMap(({ kind, action, policyResource }): Statement[] =>
+      policyResource
+        ? [{ Sid: `ReadPublic${capitalised(kind)}`, Effect: "Allow", Action: [action], Resource: policyResource }]
+        : [],
+    ),
     ...(imageParameters.length > 0 ? [ownParameters(imageParameters)] : []),
   ],
 });

@@ -1,9 +1,10 @@
 import pLimit from "p-limit";
-import { LISTINGS } from "@/lib/model/aws/inventory";
+import type { ListingDefinition } from "@/lib/catalog/listing";
+import { filter } from "@/lib/catalog/listing";
+import { CALLED_LISTINGS } from "@/lib/catalog/listings";
 import { type Access, defaultRegion, openSession } from "./access";
-import { type CalledKind, type RegionApi, regionApi } from "./calls";
+import { RegionApi } from "./calls";
 import { connect } from "./collect";
-import { filter } from "./collect-region";
 import { describeFailure, errorCode } from "./failures";
 
 export interface AccessTest {
@@ -13,15 +14,8 @@ export interface AccessTest {
   calls: { action: string; region: string; status: "allowed" | "refused" | "failed"; reason?: string }[];
 }
 
-/** The least that AWS accepts. An answer that the id does not exist still proves the permission. */
-const PROBES: Partial<Record<CalledKind, object>> = {
-  templateVersions: { Versions: ["$Latest"] },
-  images: { Filters: [filter("image-id", "ami-00000000000000000")] },
-  imageAliases: { Names: ["/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"] },
-  activities: { MaxRecords: 1 },
-  instances: { MaxResults: 5 },
-  fleetHistory: { SpotFleetRequestId: "sfr-00000000-0000-0000-0000-000000000000", StartTime: new Date(0) },
-};
+const probeOf = ({ probe, byId }: ListingDefinition): object =>
+  probe ?? (byId && "filter" in byId ? { Filters: [filter(byId.filter, "none")] } : {});
 
 async function attempt(
   action: string,
@@ -31,15 +25,15 @@ async function attempt(
   try {
     await call();
   } catch (error) {
-    if (!/NotFound/.test(errorCode(error))) return { action, region, ...describeFailure(error, action) };
+    if (!/NotFound|NoSuchResource/.test(errorCode(error))) return { action, region, ...describeFailure(error, action) };
   }
   return { action, region, status: "allowed" };
 }
 
 const probeListings = (api: RegionApi, region: string, withGlobal: boolean): Promise<AccessTest["calls"][number]>[] =>
-  (Object.keys(api.calls) as CalledKind[])
-    .filter((kind) => withGlobal || !LISTINGS[kind].global)
-    .map((kind) => attempt(LISTINGS[kind].action, region, () => api.calls[kind](PROBES[kind] ?? {}, undefined)));
+  CALLED_LISTINGS.filter((listing) => withGlobal || !listing.isGlobal).map((listing) =>
+    attempt(listing.action, region, () => api.pageOf(listing)(probeOf(listing), undefined)),
+  );
 
 /** Makes each call of a scan once, to show who answers and what is refused. */
 export async function testAccess(access: Access, asked: string[]): Promise<AccessTest> {
@@ -53,7 +47,7 @@ export async function testAccess(access: Access, asked: string[]): Promise<Acces
       enabledRegions = await home.enabledRegions();
     };
     return Promise.all([
-      ...probeListings(regionApi(config), region, at === 0),
+      ...probeListings(new RegionApi(config), region, at === 0),
       attempt("cloudtrail:LookupEvents", region, () =>
         new CloudTrailClient(config).send(new LookupEventsCommand({ MaxResults: 1 })),
       ),
@@ -64,4 +58,4 @@ export async function testAccess(access: Access, asked: string[]): Promise<Acces
 }
 
 export const enabledRegionsOf = async (access: Access, homeRegion: string): Promise<string[]> =>
-  regionApi((await openSession(access, homeRegion))(homeRegion)).enabledRegions();
+  new RegionApi((await openSession(access, homeRegion))(homeRegion)).enabledRegions();

@@ -3,30 +3,17 @@ import { InputError } from "@/lib/base/errors";
 import { LIMITS, refuseMany, refuseOversize } from "@/lib/base/limits";
 import { jsonObjectIn } from "@/lib/base/logs";
 import { decodeText, naming, parseJson } from "@/lib/base/text";
-import { type Attributes, dig, isRecord, textOf, textsOf } from "@/lib/base/values";
+import { type Attributes, isRecord, textOf, textsOf } from "@/lib/base/values";
 import { listed } from "@/lib/base/words";
-import { parseArn, regionOfZone } from "@/lib/model/aws/arn";
-import {
-  ANY_REGION,
-  GLOBAL,
-  type Inventory,
-  idOf,
-  itemsOf,
-  LISTING_KINDS,
-  LISTINGS,
-  type Listing,
-  type ListingKind,
-} from "@/lib/model/aws/inventory";
-import { mistypedField } from "./field-types";
-import { itemsIn, missingField, SHAPES } from "./responses";
+import { continuationOf, holdsListing, itemsIn, withoutRepeats } from "@/lib/catalog/answers";
+import type { ListingDefinition } from "@/lib/catalog/listing";
+import { LISTINGS, listingNamed } from "@/lib/catalog/listings";
+import { lastSegment, parseArn } from "@/lib/model/aws/arn";
+import { ANY_REGION, GLOBAL, type Inventory, type Listing } from "@/lib/model/aws/inventory";
 
 export interface SavedFile {
   name: string;
   bytes: Uint8Array;
-}
-
-export function withoutRepeats(listing: Listing): Listing {
-  return { ...listing, items: [...new Map(listing.items.map((item) => [idOf(listing.kind, item), item])).values()] };
 }
 
 function parseSaved({ bytes }: SavedFile): Attributes | string {
@@ -40,18 +27,18 @@ function parseSaved({ bytes }: SavedFile): Attributes | string {
   return isRecord(document) ? document : "it is not a JSON object";
 }
 
+/** Without a note, an answer on demand speaks only for what it holds: nobody saves every snapshot or key. */
+function askedIn({ use, byId }: ListingDefinition, document: Attributes): string[] | undefined {
+  if (!Array.isArray(document.Asked)) return use === "on-demand" && byId ? [] : undefined;
+  // A key can be asked for by its ARN.
+  return textsOf(document.Asked).map((id) => (parseArn(id)?.service === "kms" ? lastSegment(id) : id));
+}
+
 function listingsIn(document: Attributes): Listing[] {
-  return LISTING_KINDS.filter((kind) => Array.isArray(document[SHAPES[kind].key])).map((kind) => {
-    const lacking = missingField(kind, document);
-    if (lacking)
-      throw new InputError(
-        `Its ${LISTINGS[kind].noun} have no ${lacking}. Save the call's whole output, without --query.`,
-      );
-    const items = itemsIn(kind, document);
-    const mistyped = mistypedField(items);
-    if (mistyped)
-      throw new InputError(`In its ${LISTINGS[kind].noun}, ${mistyped} is not of the type that AWS gives it.`);
-    const cut = Boolean(document.NextToken || document.NextMarker || document.IsTruncated === true);
+  return LISTINGS.filter((listing) => holdsListing(listing, document)).map((listing) => {
+    const { kind } = listing;
+    const items = itemsIn(listing, document);
+    const cut = Boolean(continuationOf(document) || document.IsTruncated === true || document.Truncated === true);
     return {
       kind,
       region: ANY_REGION,
@@ -60,18 +47,27 @@ function listingsIn(document: Attributes): Listing[] {
         ? "The saved file ends with a continuation token. Save it again without --max-items or --no-paginate."
         : undefined,
       // The export script notes which ids a listing by id was asked for.
-      asked: Array.isArray(document.Asked) ? textsOf(document.Asked) : undefined,
+      asked: askedIn(listing, document),
       items,
     };
   });
 }
 
-function merge(kind: ListingKind, parts: Listing[], region: string): Listing {
-  const place = LISTINGS[kind].global ? GLOBAL : region;
+function merge(listing: ListingDefinition, parts: Listing[], region: string): Listing {
+  const { kind } = listing;
+  const place = listing.isGlobal ? GLOBAL : region;
   const first = parts.find((part) => part.status !== "whole") ?? parts[0];
   if (!first) return { kind, region: place, status: "absent", items: [] };
   const asked = parts.every((part) => part.asked) ? parts.flatMap((part) => part.asked ?? []) : undefined;
-  return withoutRepeats({ ...first, region: place, asked, items: parts.flatMap((part) => part.items) });
+  return {
+    ...first,
+    region: place,
+    asked,
+    items: withoutRepeats(
+      listing,
+      parts.flatMap((part) => part.items),
+    ),
+  };
 }
 
 function onlyOne(values: (string | undefined)[], what: string): string | undefined {
@@ -110,23 +106,22 @@ export function readSaved(
       ["None of the files is AWS CLI output that fleetdiff reads.", ...skipped.slice(0, 3)].join(" "),
     );
 
-  const arns = [
-    ...itemsOf(parts, "groups").map((group) => group.AutoScalingGroupARN),
-    ...itemsOf(parts, "launchConfigurations").map((configuration) => configuration.LaunchConfigurationARN),
-    ...itemsOf(parts, "profiles").map((profile) => profile.Arn),
-    ...itemsOf(parts, "targetGroups").map((group) => group.TargetGroupArn),
-  ].map(parseArn);
-  const zones = [
-    ...itemsOf(parts, "subnets").map((subnet) => subnet.AvailabilityZone),
-    ...itemsOf(parts, "groups").map((group) => dig(group, "AvailabilityZones", 0)),
-  ];
+  const places = parts.flatMap(({ kind, items }) => {
+    const { placeOf } = listingNamed(kind);
+    return placeOf ? items.map(placeOf) : [];
+  });
   const region =
-    onlyOne([...arns.map((arn) => arn?.region), ...zones.map(regionOfZone)], "region") ?? regionHint ?? ANY_REGION;
-  const account = onlyOne([...callers, ...arns.map((arn) => arn?.account)], "account");
-  const listings = LISTING_KINDS.map((kind) =>
+    onlyOne(
+      places.map((place) => place?.region),
+      "region",
+    ) ??
+    regionHint ??
+    ANY_REGION;
+  const account = onlyOne([...callers, ...places.map((place) => place?.account)], "account");
+  const listings = LISTINGS.map((listing) =>
     merge(
-      kind,
-      parts.filter((part) => part.kind === kind),
+      listing,
+      parts.filter(({ kind }) => kind === listing.kind),
       region,
     ),
   );

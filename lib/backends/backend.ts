@@ -1,4 +1,4 @@
-import type { StateLock } from "@/lib/model/terraform";
+import type { StateLock } from "@/lib/model/terraform/inputs";
 
 /** One state in a backend, before it is downloaded. */
 export interface RemoteEntry {

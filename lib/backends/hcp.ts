@@ -5,7 +5,7 @@ import { LIMITS } from "@/lib/base/limits";
 import { decodeText, parseJson } from "@/lib/base/text";
 import type { Attributes } from "@/lib/base/values";
 import { dig, type Json, recordOf, textOf } from "@/lib/base/values";
-import type { StateLock } from "@/lib/model/terraform";
+import type { StateLock } from "@/lib/model/terraform/inputs";
 import type { RemoteListing } from "./backend";
 import { checkUrl, send } from "./outgoing";
 

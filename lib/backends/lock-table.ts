@@ -4,7 +4,7 @@ import { describeFailure, errorCode } from "@/lib/aws/failures";
 import { genuineOnly } from "@/lib/aws/genuine-answers";
 import { DynamoDBClient, GetItemCommand } from "@/lib/aws/sdk/dynamodb";
 import { InputError } from "@/lib/base/errors";
-import type { StateLock } from "@/lib/model/terraform";
+import type { StateLock } from "@/lib/model/terraform/inputs";
 
 /** The locks that Terraform's S3 backend holds in DynamoDB, by key. It files each under `bucket/key`. */
 export async function locksInTable(

@@ -7,7 +7,7 @@ import { GetObjectCommand, HeadObjectCommand, paginateListObjectsV2, S3Client } 
 import { InputError, isInputError, messageOf } from "@/lib/base/errors";
 import { LIMITS, refuseOversize } from "@/lib/base/limits";
 import { readWhole } from "@/lib/base/transfers";
-import type { StateLock } from "@/lib/model/terraform";
+import type { StateLock } from "@/lib/model/terraform/inputs";
 import type { RemoteEntry, RemoteListing } from "./backend";
 
 export interface BucketAccess extends Access {

@@ -4,7 +4,7 @@ import { type Digest, isDigest, type Json, mapLeaves } from "./values";
 const SHA1_OF_NOTHING = "da39a3ee5e6b4b0d3255bfef95601890afd80709";
 export const USER_DATA_LIMIT = 16_384;
 
-export const sha256 = (text: string): string => hash("sha256", text);
+export const sha256 = (content: string | Uint8Array): string => hash("sha256", content);
 export const shortDigest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 16);
 export const secretDigest = (text: string): Digest => ({ $digest: [sha256(text)], secret: true });
 
@@ -22,6 +22,16 @@ export function userDataDigest(text: string, mayBeHash: boolean): Digest | "" {
   return { $digest: [hash("sha1", bytes), hash("sha1", text)], size: bytes.length };
 }
 
+/** AWS's side also notes the same script with the other line endings, which a checkout on another system has. */
+export function liveUserDataDigest(text: string): Digest | "" {
+  const digest = userDataDigest(text, false);
+  if (!digest) return digest;
+  const script = Buffer.from(text, "base64").toString("latin1");
+  if (!script.includes("\n")) return digest;
+  const other = script.includes("\r\n") ? script.replaceAll("\r\n", "\n") : script.replaceAll("\n", "\r\n");
+  return { ...digest, otherLineEnds: hash("sha1", Buffer.from(other, "latin1")) };
+}
+
 /** Turns a plain digest into the form in which it is stored, so that a copy of the database cannot be guessed at. */
 export type Keyer = (digest: string) => string;
 export const keyerFor =
@@ -31,6 +41,13 @@ export const keyerFor =
 
 export function keyDigests<T>(value: T, keyer: Keyer): T {
   return mapLeaves(value as Json, (leaf) =>
-    isDigest(leaf) && !leaf.keyed ? { ...leaf, $digest: leaf.$digest.map(keyer), keyed: true } : leaf,
+    isDigest(leaf) && !leaf.keyed
+      ? {
+          ...leaf,
+          $digest: leaf.$digest.map(keyer),
+          otherLineEnds: leaf.otherLineEnds && keyer(leaf.otherLineEnds),
+          keyed: true,
+        }
+      : leaf,
   ) as T;
 }

@@ -6,7 +6,7 @@ export type Unknown = { $unknown: true };
 export const UNKNOWN: Unknown = { $unknown: true };
 
 /** What is left of user data or a secret. Two are equal when they share any digest. */
-export type Digest = { $digest: string[]; size?: number; secret?: true; keyed?: true };
+export type Digest = { $digest: string[]; size?: number; otherLineEnds?: string; secret?: true; keyed?: true };
 
 export const isRecord = (value: unknown): value is Attributes =>
   typeof value === "object" && value !== null && !Array.isArray(value);

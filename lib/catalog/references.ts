@@ -1,9 +1,12 @@
-import { type Attributes, blocksOf, isUnknown, textOf } from "@/lib/base/values";
-import { type Field, fieldsLeadingTo, type ReferenceKind } from "@/lib/diff/field";
-import type { TemplateSpecification } from "@/lib/model/aws/inventory";
+import { type Attributes, blocksOf, isEmpty, isRecord, textOf } from "@/lib/base/values";
+import { type Field, fieldsLeadingTo } from "@/lib/diff/field";
+import type { Referent } from "@/lib/model/aws/lookups";
+import { REFERS_TO } from "./referents";
+import type { TemplateSpecification } from "./shapes";
 
 export interface Reference {
-  kind: ReferenceKind;
+  to: Referent;
+  /** Empty for a template that is known only after apply. */
   value: string;
   /** Dotted with positions, and the same without them. */
   path: string;
@@ -14,13 +17,21 @@ export interface Reference {
 
 const referringFields = fieldsLeadingTo((field) => field.refers !== undefined);
 
-function templateOf(specification: Attributes): TemplateSpecification {
-  return {
-    LaunchTemplateId: textOf(specification.id ?? specification.launch_template_id),
+/** When a group moves to another template by name, the provider plans this word as the id, and sends the name alone. */
+export const PLACEHOLDER_ID = "unknown";
+
+export function templateReference(specification: Attributes, path: string): Reference {
+  const id = textOf(specification.id ?? specification.launch_template_id);
+  const template = {
+    LaunchTemplateId: id === PLACEHOLDER_ID ? undefined : id,
     LaunchTemplateName: textOf(specification.name ?? specification.launch_template_name),
-    Version: isUnknown(specification.version) ? undefined : (textOf(specification.version) ?? "$Default"),
+    Version: isRecord(specification.version) ? undefined : (textOf(specification.version) ?? "$Default"),
   };
+  const value = template.LaunchTemplateId ?? template.LaunchTemplateName ?? "";
+  return { to: REFERS_TO.template, value, template, path, key: withoutPositions(path) };
 }
+
+export const withoutPositions = (path: string): string => path.replace(/\.\d+/g, "");
 
 /** Everything that a resource names and needs in order to launch. Unknown and sensitive values name nothing. */
 export function referencesOf(
@@ -34,11 +45,9 @@ export function referencesOf(
     const raw = field.view ? field.view(owner, {}) : owner[field.name];
     if (!raw) continue;
     const here = { path: path + field.name, key: key + field.name };
-    if (field.refers === "template") {
-      for (const template of blocksOf(raw).map(templateOf)) {
-        const value = template.LaunchTemplateId ?? template.LaunchTemplateName;
-        if (value) found.push({ kind: "template", value, template, path: `${here.path}.0`, key: here.key });
-      }
+    if (field.refers === REFERS_TO.template) {
+      for (const specification of blocksOf(raw).filter((each) => !isEmpty(each)))
+        found.push(templateReference(specification, `${here.path}.0`));
     } else if (field.fields) {
       for (const [index, member] of blocksOf(raw).entries())
         referencesOf(field.fields, member, `${here.path}.${index}.`, `${here.key}.`, found);
@@ -46,7 +55,7 @@ export function referencesOf(
       for (const written of Array.isArray(raw) ? raw : [raw]) {
         if (typeof written !== "string") continue;
         for (const value of field.joined ? written.split(",").map((part) => part.trim()) : [written])
-          if (value) found.push({ kind: field.refers, value, path: here.path, key: here.key });
+          if (value) found.push({ to: field.refers, value, path: here.path, key: here.key });
       }
     }
   }

@@ -1,29 +1,21 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { readSaved } from "@/lib/aws/saved";
-import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
-import { REGION_PATTERN } from "@/lib/model/aws/arn";
-import type { Inventory } from "@/lib/model/aws/inventory";
 import type { IgnoreRule } from "@/lib/model/findings/ignore";
 import type { Report, ReportFormat } from "@/lib/model/findings/report";
-import type { Workspace } from "@/lib/model/terraform";
-import { check, readLive, regionHint } from "@/lib/pipeline/check";
+import { check } from "@/lib/pipeline/check";
 import { readWorkspaces } from "@/lib/pipeline/workspaces";
 import { FORMATS, render } from "@/lib/reports";
 import { exitStatusOf, parseFailOn } from "./exit-status";
-import { fileProblem, filesIn, readInput, readInputs } from "./files";
+import { fileProblem, readInput, readInputs } from "./files";
+import type { AwsOptions } from "./read-aws";
+import { readAws, regionsAskedFor } from "./read-aws";
 
-export interface CheckOptions {
+export interface CheckOptions extends AwsOptions {
   state?: string[];
   plan?: string;
   scope: "state" | "account";
   group?: string;
-  awsJson?: string;
-  region?: string[];
-  profile?: string;
-  roleArn?: string;
-  externalId?: string;
   lockTable?: string;
   ignoreFile?: string;
   failOn?: string;
@@ -39,7 +31,7 @@ const formatOf = ({ format, output = "" }: CheckOptions): ReportFormat =>
   ) ??
   "text";
 
-function refuseNonsense(options: CheckOptions, regions: string[]): void {
+function refuseNonsense(options: CheckOptions): void {
   const { state = [], plan, group, scope, output, ignoreFile } = options;
   if (state.length === 0 && !plan && !group && scope !== "account")
     throw new InputError(
@@ -49,37 +41,15 @@ function refuseNonsense(options: CheckOptions, regions: string[]): void {
     throw new InputError("Standard input (-) can stand for only one file.");
   if (output && output !== "-" && [...state, plan, ignoreFile].includes(output))
     throw new InputError(`--output would overwrite ${output}, which is an input.`);
-  const stray = regions.find((region) => !REGION_PATTERN.test(region));
-  if (stray !== undefined) throw new InputError(`"${stray}" is not the name of a region, such as eu-west-1.`);
+
   if (!output && process.stdout.isTTY && /^(pdf|xlsx)$/.test(formatOf(options)))
     throw new InputError(`${options.format} is not text. Add --output FILE.`);
-}
-
-async function readAws(
-  options: CheckOptions,
-  regions: string[],
-  workspaces: Workspace[],
-): Promise<{ inventory: Inventory; skipped: string[] }> {
-  if (options.awsJson) return readSaved(filesIn(options.awsJson), regionHint(regions, workspaces));
-  const { profile, roleArn, externalId, group } = options;
-  const progress = (text: string): boolean => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
-  try {
-    progress("Reading AWS…");
-    const onProgress = (done: number, total: number): void =>
-      void progress(`Reading AWS: ${done} of about ${total} listings`);
-    return {
-      inventory: await readLive({ access: { profile, roleArn, externalId }, regions, workspaces, group, onProgress }),
-      skipped: [],
-    };
-  } finally {
-    progress("");
-  }
 }
 
 async function readIgnoreRules(path: string | undefined): Promise<IgnoreRule[]> {
   if (!path) return [];
   const { name, bytes } = await readInput(path);
-  return (await import("@/lib/model/findings/ignore-schema")).readIgnoreFile(name, bytes);
+  return (await import("@/lib/engine/ignore-schema")).readIgnoreFile(name, bytes);
 }
 
 async function write(report: Report, options: CheckOptions): Promise<void> {
@@ -100,28 +70,17 @@ async function write(report: Report, options: CheckOptions): Promise<void> {
 }
 
 export async function runCheck(options: CheckOptions): Promise<number> {
-  const regions = unique(
-    options.region?.flatMap((list) =>
-      list
-        .toLowerCase()
-        .split(",")
-        .map((region) => region.trim()),
-    ) ?? [],
-  );
-  refuseNonsense(options, regions);
+  const regions = regionsAskedFor(options);
+  refuseNonsense(options);
   const failOn = parseFailOn(options.failOn);
   const rules = await readIgnoreRules(options.ignoreFile);
   // States are read as the caller: the role to assume is the fleet's, and the bucket is often elsewhere.
   const caller = { profile: options.profile, lockTable: options.lockTable };
   const plan = options.plan ? await readInput(options.plan, caller) : undefined;
   const { workspaces, notes } = await readWorkspaces(readInputs(options.state ?? [], caller), plan);
-  const { inventory, skipped } = await readAws(options, regions, workspaces);
-  const report = check(
-    { inventory, workspaces, scope: options.scope, group: options.group },
-    rules,
-    [...notes, ...skipped],
-    new Date(),
-  );
+  const question = { workspaces, scope: options.scope, group: options.group };
+  const { inventory, skipped } = await readAws(options, regions, question);
+  const report = check({ ...question, inventory, now: new Date() }, rules, [...notes, ...skipped]);
   await write(report, options);
-  return exitStatusOf(report.findings, failOn);
+  return exitStatusOf(report, failOn);
 }

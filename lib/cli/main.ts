@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
+import { exportScript } from "@/lib/aws/export-script";
 import { POLICY_FORMATS, type PolicyFormat, policyAs } from "@/lib/aws/policy";
 import { isInputError, messageOf } from "@/lib/base/errors";
-import { EXPORT_SCRIPT } from "@/lib/model/export-script";
 import { REPORT_FORMATS } from "@/lib/model/findings/report";
 import { printable } from "@/lib/reports/text";
 import type { Flags } from "@/lib/server/settings";
@@ -9,6 +9,8 @@ import { version } from "@/package.json";
 import { type CheckOptions, runCheck } from "./check";
 import { EXIT, FAIL_ON } from "./exit-status";
 import type { PushOptions } from "./push";
+import type { UsesOptions } from "./uses";
+import { runUses } from "./uses";
 
 const CHECK_HELP = `
 Examples:
@@ -22,7 +24,28 @@ Exit status:
   0  in sync
   1  error
   2  findings other than notice and unknown
-  3  none of those, but something is unknown`;
+  3  none of those, but something is unknown, or nothing was there to check`;
+
+const USES_HELP = `
+An id is that of an image, snapshot, KMS key, security group or subnet; the name or ARN of a key pair, instance profile
+or role; or a launch template's id or name, with :NUMBER for one version.
+
+Example:
+  fleetdiff uses ami-0123456789abcdef0 --region eu-west-1 && aws ec2 deregister-image --image-id ami-0123456789abcdef0
+
+Exit status:
+  0  no group or fleet needs any of them
+  1  error
+  2  one is in use
+  3  it cannot tell`;
+
+const readingAws = (command: Command, defaultRegions: string): Command =>
+  command
+    .option("--aws-json <dir>", "read saved AWS CLI output in place of calling AWS")
+    .option("--region <region...>", `regions to read (default: ${defaultRegions})`)
+    .option("--profile <name>", "AWS profile")
+    .option("--role-arn <arn>", "role to assume")
+    .option("--external-id <id>", "external id that the role expects");
 
 const program = new Command("fleetdiff")
   .description(
@@ -31,8 +54,7 @@ const program = new Command("fleetdiff")
   .version(version)
   .showHelpAfterError("Add --help to see the options.");
 
-program
-  .command("check")
+readingAws(program.command("check"), "those of the states")
   .description("compare states and a plan with AWS; needs no server")
   .option("--state <file...>", "Terraform state: a file, s3://bucket/key, or - for standard input")
   .option("--plan <file>", "plan of the first state, as JSON or text, or Terraform's error text")
@@ -41,12 +63,10 @@ program
       .choices(["state", "account"])
       .default("state"),
   )
-  .option("--group <name>", "ask why one Auto Scaling group does not launch")
-  .option("--aws-json <dir>", "read saved AWS CLI output in place of calling AWS")
-  .option("--region <region...>", "regions to read (default: those of the states)")
-  .option("--profile <name>", "AWS profile")
-  .option("--role-arn <arn>", "role to assume")
-  .option("--external-id <id>", "external id that the role expects")
+  .option(
+    "--group <name>",
+    "ask why one group or fleet does not launch: its name, the start of it, its address or its fleet id",
+  )
   .option("--lock-table <name>", "DynamoDB table that locks the states in S3")
   .option("--ignore-file <file>", "ignore rules, as the dashboard exports them")
   .option("--fail-on <list>", `what gives a non-zero exit status, from: ${FAIL_ON.join(", ")}`)
@@ -59,6 +79,14 @@ program
   .addHelpText("after", CHECK_HELP)
   .action(async (options: CheckOptions) => {
     process.exitCode = await runCheck(options);
+  });
+
+readingAws(program.command("uses <id...>"), "that of the AWS configuration")
+  .description("say what would stop launching if these were deleted; needs no state")
+  .addOption(new Option("--format <format>", "what to print").choices(["text", "json"]).default("text"))
+  .addHelpText("after", USES_HELP)
+  .action(async (ids: string[], options: UsesOptions) => {
+    process.exitCode = await runUses(ids, options);
   });
 
 const operate = (): Promise<typeof import("./operate")> => import("./operate");
@@ -128,7 +156,7 @@ program
 program
   .command("export-script")
   .description("print the AWS CLI commands whose output --aws-json reads")
-  .action(() => void process.stdout.write(EXPORT_SCRIPT));
+  .action(() => void process.stdout.write(exportScript()));
 
 program.parseAsync().catch((error: unknown) => {
   process.stderr.write(`fleetdiff: ${isInputError(error) ? "" : "unexpected error: "}${printable(messageOf(error))}\n`);

@@ -13,7 +13,7 @@ import {
 } from "@/lib/base/values";
 import { canonicalOf, tagValueOf } from "./canonical";
 import { type Field, isCompared, type Member, SIDES, type Side, type Sides, type Surroundings } from "./field";
-import { pairByLikeness } from "./pairing";
+import { pairByLikeness, pairInOrder } from "./pairing";
 import { type Cell, leavesOf, type Row } from "./rows";
 
 /** The owner on a side that lacks the enclosing block. A key missing from it is empty, not unrecorded. */
@@ -55,17 +55,17 @@ function isSilent(field: Field, owner: Attributes, side: Side, raw: Json | undef
 const rawOf = (field: Field, owner: Attributes, owners: Sides<Attributes>, name = field.name): Json | undefined =>
   isUnknown(owner) ? UNKNOWN : field.view ? field.view(owner, owners) : owner[name];
 
-function leafRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+function leafRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, surroundings: Surroundings): Row {
   const cells = mapSides(owners, (owner, side): Cell => {
     const source = chosenName(field, owner, side, owners);
     const raw = rawOf(field, owner, owners, source);
     const known = !isSilent(field, owner, side, raw) && !(Array.isArray(raw) && raw.some(isUnknown));
-    return { raw, known, source, value: known ? canonicalOf(field, raw, owner, around) : undefined };
+    return { raw, known, source, value: known ? canonicalOf(field, raw, owner, surroundings) : undefined };
   });
   return { field, parent, owners, cells };
 }
 
-function mapRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+function mapRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, surroundings: Surroundings): Row {
   const [allName = field.name] = field.also ?? [];
   const merged = mapSides(owners, (owner) =>
     field.also ? { ...recordOf(owner[allName]), ...recordOf(owner[field.name]) } : recordOf(owner[field.name]),
@@ -80,14 +80,14 @@ function mapRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined
         raw === undefined && isUnknown(owner[allName]) && !Object.hasOwn(recordOf(owners.before?.[field.name]), key);
       const known = !isSilent(field, owner, side, owner[field.name]) && !isUnknown(raw) && !maybeDefault;
       const source = raw !== undefined && !Object.hasOwn(recordOf(owner[field.name]), key) ? allName : field.name;
-      return { raw, known, source, value: known ? tagValueOf(raw, around) : undefined };
+      return { raw, known, source, value: known ? tagValueOf(raw, surroundings) : undefined };
     });
     row.children?.push({ field, parent: row, owners, cells, member: key });
   }
   return row;
 }
 
-function singleRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+function singleRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, surroundings: Surroundings): Row {
   const inner = mapSides(owners, (owner, side) => {
     const raw = rawOf(field, owner, owners);
     if (isSilent(field, owner, side, raw)) return UNKNOWN;
@@ -105,7 +105,7 @@ function singleRow(field: Field, owners: Sides<Attributes>, parent: Row | undefi
     }),
   );
   const row: Row = { field, parent, owners, cells };
-  row.children = align(field.fields ?? [], inner, around, row);
+  row.children = align(field.fields ?? [], inner, surroundings, row);
   return row;
 }
 
@@ -114,9 +114,9 @@ function membersOf(
   owner: Attributes,
   side: Side,
   owners: Sides<Attributes>,
-  around: Surroundings,
+  surroundings: Surroundings,
 ): Member[] {
-  if (field.members) return field.members(owner, side, owners, around);
+  if (field.members) return field.members(owner, side, owners, surroundings);
   // The SDK sends nothing for a member with no values, so AWS never has it.
   return blocksOf(rawOf(field, owner, owners))
     .map((attributes, index) => ({ key: "", source: field.name, index, attributes }))
@@ -124,11 +124,13 @@ function membersOf(
     .map((member, position) => ({ ...member, key: field.keyOf?.(member.attributes) ?? String(position) }));
 }
 
-function slotsOf(field: Field, members: Sides<Member[]>, around: Surroundings): Map<string, Sides<Member>> {
-  if (field.nesting === "set" && !field.keyOf && !field.members) {
+function slotsOf(field: Field, members: Sides<Member[]>, surroundings: Surroundings): Map<string, Sides<Member>> {
+  if (!field.keyOf && !field.members) {
     const describe = (member: Member): Map<string, string | undefined> =>
-      leavesOf(align(field.fields ?? [], { after: member.attributes }, around), "after");
-    return pairByLikeness(members, describe, (member) => field.labelOf?.(member.attributes) ?? "");
+      leavesOf(align(field.fields ?? [], { after: member.attributes }, surroundings), "after");
+    return field.nesting === "set"
+      ? pairByLikeness(members, describe, (member) => field.labelOf?.(member.attributes) ?? "")
+      : pairInOrder(members, describe);
   }
   const slots = new Map<string, Sides<Member>>();
   for (const side of SIDES)
@@ -136,7 +138,7 @@ function slotsOf(field: Field, members: Sides<Member[]>, around: Surroundings): 
   return slots;
 }
 
-function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, around: Surroundings): Row {
+function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undefined, surroundings: Surroundings): Row {
   const silent = mapSides(owners, (owner, side) => {
     if (field.holdsDisks && field.members) return isUnknown(owner);
     const raw = rawOf(field, owner, owners);
@@ -146,11 +148,11 @@ function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undef
     );
   });
   const members = mapSides(owners, (owner, side) =>
-    isUnknown(owner) ? [] : membersOf(field, owner, side, owners, around),
+    isUnknown(owner) ? [] : membersOf(field, owner, side, owners, surroundings),
   );
   const row: Row = { field, parent, owners, cells: {}, children: [] };
   let spare = members.state?.length ?? 0;
-  for (const [key, slot] of slotsOf(field, members, around)) {
+  for (const [key, slot] of slotsOf(field, members, surroundings)) {
     const inner = mapSides(owners, (_owner, side) => slot[side]?.attributes ?? (silent[side] ? UNKNOWN : ABSENT));
     const appended = slot.state ? undefined : spare++;
     const cells = mapSides(inner, (own, side): Cell => {
@@ -177,7 +179,7 @@ function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undef
       member: key,
       unplaced: SIDES.map((side) => slot[side]?.unplaced).find(Boolean),
     };
-    child.children = align(field.memberFields ?? field.fields ?? [], inner, around, child);
+    child.children = align(field.memberFields ?? field.fields ?? [], inner, surroundings, child);
     row.children?.push(child);
   }
   return row;
@@ -191,7 +193,12 @@ function isUsed(field: Field, { state, aws, before, after }: Sides<Attributes>):
 }
 
 /** Lays the sides of one resource next to each other, as a tree of rows with a canonical value per side. */
-export function align(fields: readonly Field[], owners: Sides<Attributes>, around: Surroundings, parent?: Row): Row[] {
+export function align(
+  fields: readonly Field[],
+  owners: Sides<Attributes>,
+  surroundings: Surroundings,
+  parent?: Row,
+): Row[] {
   const rows: Row[] = [];
   for (const field of fields) {
     if (!isCompared(field) || !isUsed(field, owners)) continue;
@@ -203,7 +210,7 @@ export function align(fields: readonly Field[], owners: Sides<Attributes>, aroun
           : field.nesting === "single"
             ? singleRow
             : membersRow;
-    rows.push(build(field, owners, parent, around));
+    rows.push(build(field, owners, parent, surroundings));
   }
   return rows;
 }

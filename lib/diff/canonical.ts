@@ -4,16 +4,16 @@ import type { Field, Surroundings } from "./field";
 /** Parts a set's members, and user data's alternative digests. No AWS value holds it. */
 const SEPARATOR = "\u0000";
 
-function leafText(value: Json | undefined, around: Surroundings): string {
+function leafText(value: Json | undefined, surroundings: Surroundings): string {
   if (typeof value === "string") return value;
   if (value === undefined || value === null) return "";
-  if (isSecret(value)) return around.reveal(value) ?? `secret:${value.$digest[0]}`;
+  if (isSecret(value)) return surroundings.reveal(value) ?? `secret:${value.$digest[0]}`;
   if (isDigest(value)) return value.$digest.join(SEPARATOR);
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
-function collectionText(field: Field, value: Json | undefined, around: Surroundings): string {
-  const written = (Array.isArray(value) ? value : [value]).map((item) => leafText(item, around));
+function collectionText(field: Field, value: Json | undefined, surroundings: Surroundings): string {
+  const written = (Array.isArray(value) ? value : [value]).map((item) => leafText(item, surroundings));
   const members = (
     field.joined ? written.flatMap((item) => item.split(",").map((part) => part.trim())) : written
   ).filter(Boolean);
@@ -25,20 +25,21 @@ export function canonicalOf(
   field: Field,
   value: Json | undefined,
   owner: Attributes,
-  around: Surroundings,
+  surroundings: Surroundings,
 ): string | undefined {
-  const written = field.joined || Array.isArray(value) ? collectionText(field, value, around) : leafText(value, around);
+  const written =
+    field.joined || Array.isArray(value) ? collectionText(field, value, surroundings) : leafText(value, surroundings);
   if (written === "") return undefined;
   if (field.type === "bool") return written === String(field.awsDefault ?? false) ? undefined : written;
   if (field.type === "number" && written === "0" && !field.zeroCounts) return undefined;
-  const canonical = field.canonical ? field.canonical(written, owner, around) : written;
+  const canonical = field.canonical ? field.canonical(written, owner, surroundings) : written;
   if (field.awsDefault === undefined) return canonical;
   const awsDefault = String(field.awsDefault);
-  return canonical === (field.canonical?.(awsDefault, owner, around) ?? awsDefault) ? undefined : canonical;
+  return canonical === (field.canonical?.(awsDefault, owner, surroundings) ?? awsDefault) ? undefined : canonical;
 }
 
-export const tagValueOf = (value: Json | undefined, around: Surroundings): string | undefined =>
-  value === undefined || value === null ? undefined : leafText(value, around);
+export const tagValueOf = (value: Json | undefined, surroundings: Surroundings): string | undefined =>
+  value === undefined || value === null ? undefined : leafText(value, surroundings);
 
 export function sameCanonical(field: Field, a: string | undefined, b: string | undefined): boolean {
   if (a === b) return true;

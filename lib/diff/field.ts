@@ -1,7 +1,7 @@
 import { remembered } from "@/lib/base/collections";
 import type { Attributes, Digest, Json } from "@/lib/base/values";
-import type { Items, ListingKind, TemplateSpecification } from "@/lib/model/aws/inventory";
-import type { AttributeSchema, JudgedType, Place } from "@/lib/model/terraform";
+import type { Lookups, Referent } from "@/lib/model/aws/lookups";
+import type { AttributeSchema, Place } from "@/lib/model/terraform/inputs";
 
 /** `before` and `after` are the two halves of a planned change. */
 export type Side = "state" | "aws" | "before" | "after";
@@ -10,27 +10,12 @@ export type Sides<T> = { [S in Side]?: T };
 
 /** What a spelling's meaning depends on. */
 export interface Surroundings extends Place {
-  image(id: string): Items["images"] | "gone" | "unread";
-  template(specification: TemplateSpecification): Items["templates"] | undefined;
+  aws: Lookups;
   /** The clear text of a secret, if AWS shows the same text on this resource. */
   reveal(secret: Digest): string | undefined;
   /** The live template is a later version than the one in the state. */
   newerVersion?: boolean;
 }
-
-export type ReferenceKind =
-  | "profile"
-  | "profileName"
-  | "profileArn"
-  | "role"
-  | "fleetRole"
-  | "image"
-  | "launchConfiguration"
-  | "template"
-  | "keyPair"
-  | "securityGroup"
-  | "subnet"
-  | "targetGroup";
 
 export interface Member {
   key: string;
@@ -47,7 +32,7 @@ export interface Member {
 export interface Field extends AttributeSchema {
   fields?: readonly Field[];
   /** Where AWS has it. By default, the attribute's name with case and underscores disregarded. */
-  api?: string | ((source: Attributes, around: Surroundings) => Json | undefined);
+  api?: string | ((source: Attributes, surroundings: Surroundings) => Json | undefined);
   /** Why it is not compared with AWS. A plan that changes it is still pending. */
   terraformOnly?: string;
   /** Why it is neither compared nor part of a planned change. */
@@ -70,35 +55,33 @@ export interface Field extends AttributeSchema {
   merged?: boolean;
   /** Replaces the stored value for comparison. */
   view?: (owner: Attributes, owners: Sides<Attributes>) => Json | undefined;
-  canonical?: (text: string, owner: Attributes, around: Surroundings) => string | undefined;
+  canonical?: (text: string, owner: Attributes, surroundings: Surroundings) => string | undefined;
   /** Shown beside two spellings that are equal. */
   why?: string;
   /** A difference between the state and AWS that the provider's way of reading explains. */
-  noDriftWhen?: (state: Attributes, live: Attributes, around: Surroundings) => boolean;
+  noDriftWhen?: (state: Attributes, live: Attributes, surroundings: Surroundings) => boolean;
   /** Strings whose order matters. */
   ordered?: boolean;
   /** Strings that may come joined by commas. */
   joined?: boolean;
-  /** How a block's members are matched between sides. Without either: lists by position, sets by likeness. */
+  /** How a block's members are matched between sides. Without either: lists in order, sets by likeness. */
   keyOf?: (member: Attributes) => string;
-  members?: (owner: Attributes, side: Side, owners: Sides<Attributes>, around: Surroundings) => Member[];
+  members?: (owner: Attributes, side: Side, owners: Sides<Attributes>, surroundings: Surroundings) => Member[];
   /** The fields of merged members, where they differ from the block's own. */
   memberFields?: readonly Field[];
   /** Names a member that is matched by likeness. */
   labelOf?: (member: Attributes) => string;
   /** The block means something even when it is empty. */
   presenceMatters?: boolean;
-  refers?: ReferenceKind;
+  refers?: Referent;
+  /** Of an attribute that only Terraform has: what the provider fills in, as after an import. */
+  providerDefault?: string | boolean;
+  /** What to know about a planned value that the provider will not send. */
+  whenNotSent?: (planned: Json | undefined) => string | undefined;
   holdsDisks?: boolean;
   holdsTags?: boolean;
   /** Left out of generated HCL, always or beside the named attribute, with which it conflicts. */
   notInHcl?: true | string;
-}
-
-export interface ResourceType {
-  type: JudgedType;
-  listing: ListingKind;
-  fields: readonly Field[];
 }
 
 type Options = Omit<Field, "name" | "type">;
@@ -131,6 +114,8 @@ const BLANK_ROW: { [Key in keyof Required<Options>]: undefined } = {
   labelOf: undefined,
   presenceMatters: undefined,
   refers: undefined,
+  providerDefault: undefined,
+  whenNotSent: undefined,
   holdsDisks: undefined,
   holdsTags: undefined,
   notInHcl: undefined,
@@ -162,8 +147,8 @@ export const userData = (name: string, options: Options = {}): Field =>
 export const tristate = (name: string, options: Options = {}): Field =>
   of("tristate")(name, {
     // Early providers stored a boolean, so their false also stands for "not set".
-    noDriftWhen: (state, live, around) =>
-      live[name] === undefined && (state[name] === false || (state[name] === "false" && !around.newerVersion)),
+    noDriftWhen: (state, live, surroundings) =>
+      live[name] === undefined && (state[name] === false || (state[name] === "false" && !surroundings.newerVersion)),
     ...options,
   });
 

@@ -6,7 +6,7 @@ const loosely = (name: string): string => name.replaceAll("_", "").toLowerCase()
 
 interface Reader {
   /** Fields that say where AWS has them. */
-  explicit: [Field, (source: Attributes, around: Surroundings) => Json | undefined][];
+  explicit: [Field, (source: Attributes, surroundings: Surroundings) => Json | undefined][];
   /** The others, by the API key that turned out to match. */
   byKey: (key: string) => Field | undefined;
 }
@@ -26,24 +26,26 @@ function readerFor(fields: readonly Field[]): Reader {
   };
 }
 
-function shaped(field: Field, value: Json, around: Surroundings): Json {
+function shaped(field: Field, value: Json, surroundings: Surroundings): Json {
   const { fields } = field;
   if (!fields) return value;
-  return (Array.isArray(value) ? value : [value]).filter(isBlock).map((member) => fromAws(fields, member, around));
+  return (Array.isArray(value) ? value : [value])
+    .filter(isBlock)
+    .map((member) => fromAws(fields, member, surroundings));
 }
 
 /** An AWS object in the shape that a refresh would store, so that all sides compare alike. */
-export function fromAws(fields: readonly Field[], source: Attributes, around: Surroundings): Attributes {
+export function fromAws(fields: readonly Field[], source: Attributes, surroundings: Surroundings): Attributes {
   const reader = readers.get(fields) ?? remembered(readers, fields, () => readerFor(fields));
   const attributes: Attributes = {};
   for (const key in source) {
     const field = reader.byKey(key);
     const value = source[key];
-    if (field && value !== undefined && value !== null) attributes[field.name] = shaped(field, value, around);
+    if (field && value !== undefined && value !== null) attributes[field.name] = shaped(field, value, surroundings);
   }
   for (const [field, read] of reader.explicit) {
-    const value = read(source, around);
-    if (value !== undefined && value !== null) attributes[field.name] = shaped(field, value, around);
+    const value = read(source, surroundings);
+    if (value !== undefined && value !== null) attributes[field.name] = shaped(field, value, surroundings);
   }
   return attributes;
 }

@@ -28,7 +28,7 @@ export function differs(row: Row, a: Side, b: Side): boolean {
   const [first, second] = [row.cells[a], row.cells[b]];
   if (!first?.known || !second?.known || sameCanonical(row.field, first.value, second.value)) return false;
   // One number can be the default on one side only, as 3,000 IOPS is for gp3 and not for io2.
-  return row.field.type !== "number" || Number(first.raw) !== Number(second.raw);
+  return row.field.type !== "number" || Number(first.raw ?? Number.NaN) !== Number(second.raw ?? Number.NaN);
 }
 
 /** The outermost rows that pass the test: a member that one side lacks is one difference, not one per field. */

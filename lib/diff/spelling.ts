@@ -1,7 +1,12 @@
 import { isBlock, isDigest, isEmpty, isUnknown, type Json, listOf, recordOf } from "@/lib/base/values";
-import type { AttributeSchema } from "@/lib/model/terraform";
+import type { AttributeSchema } from "@/lib/model/terraform/inputs";
 
-type Schema = AttributeSchema & { zeroCounts?: boolean; presenceMatters?: boolean; awsDefault?: unknown };
+type Schema = AttributeSchema & {
+  ordered?: boolean;
+  zeroCounts?: boolean;
+  presenceMatters?: boolean;
+  awsDefault?: unknown;
+};
 
 /** Old plans print booleans as digits, also for attributes that no table types. */
 const UNTYPED_BOOLEANS: Record<string, string> = { "0": "", false: "", "1": "true" };
@@ -9,7 +14,7 @@ const UNTYPED_BOOLEANS: Record<string, string> = { "0": "", false: "", "1": "tru
 function sameMembers(schema: Schema | undefined, before: Json[], after: Json[]): boolean {
   if (before.length !== after.length) return false;
   const member: Schema | undefined = schema && { ...schema, nesting: undefined, presenceMatters: false };
-  const unordered = schema?.nesting === "set" || (schema?.type === "strings" && !("ordered" in schema));
+  const unordered = schema?.nesting === "set" || (schema?.type === "strings" && !schema.ordered);
   if (!unordered) return before.every((item, at) => spelledAlike(member, item, after[at]));
   const left = [...after];
   return before.every((item) => {

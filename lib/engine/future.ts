@@ -1,61 +1,70 @@
-import { remembered } from "@/lib/base/collections";
-import { type Attributes, textOf } from "@/lib/base/values";
-import { lastSegment } from "@/lib/model/aws/arn";
-import type { ListingKind } from "@/lib/model/aws/inventory";
-import type { Plan, PlannedChange } from "@/lib/model/terraform";
+import { append, pick, unique } from "@/lib/base/collections";
+import type { Attributes } from "@/lib/base/values";
+import { textOf } from "@/lib/base/values";
+import { iamId } from "@/lib/catalog/listings/roles";
+import { listingOfType } from "@/lib/catalog/schemas";
+import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import type { ListingKind } from "@/lib/model/aws/lookups";
+import type { Plan, PlannedChange, StateResource } from "@/lib/model/terraform/inputs";
+import type { Siblings } from "./siblings";
+import { siblingsIn } from "./siblings";
 
-const KINDS: Record<string, ListingKind> = {
-  aws_iam_instance_profile: "profiles",
-  aws_iam_role: "roles",
-  aws_iam_service_linked_role: "roles",
-  aws_launch_configuration: "launchConfigurations",
-  aws_launch_template: "templates",
-  aws_key_pair: "keyPairs",
-  aws_security_group: "securityGroups",
-  aws_subnet: "subnets",
-  aws_lb_target_group: "targetGroups",
-  aws_alb_target_group: "targetGroups",
-  aws_ami: "images",
-  aws_ami_copy: "images",
-  aws_ami_from_instance: "images",
-};
-export const listingKindOf = (type: string): ListingKind | undefined => KINDS[type];
+const slotOf = ({ kind, isGlobal }: ListingKind, name: string): string => `${kind} ${isGlobal ? iamId(name) : name}`;
 
-const slotOf = (kind: ListingKind, name: string): string =>
-  `${kind} ${kind === "profiles" || kind === "roles" ? lastSegment(name).toLowerCase() : name}`;
-const namesOf = (half: Attributes | undefined): string[] =>
-  ["id", "arn", "name", "key_name"].flatMap((name) => textOf(half?.[name]) ?? []);
-
-/** What a plan would do to the things that fleets refer to, by any of their names. */
-export interface Future {
-  /** The change after which it exists. */
-  provided(kind: ListingKind, name: string): PlannedChange | undefined;
-  destroyed(kind: ListingKind, name: string): PlannedChange | undefined;
+function namesIn(type: string, half: Attributes | undefined): string[] {
+  const attributes = unique(["id", "arn", "name", siblingTypeNamed(type)?.namedBy]);
+  return unique(attributes.map((name) => textOf(half?.[name])));
 }
 
-const futures = new WeakMap<Plan, Future>();
+const asSiblings = (changes: PlannedChange[], half: "before" | "after"): StateResource[] =>
+  changes.map((change) => ({
+    ...pick(change, "address", "type", "account", "region"),
+    id: "",
+    attributes: change[half] ?? {},
+  }));
 
-function build(plan: Plan): Future {
-  const provided = new Map<string, PlannedChange>();
-  const destroyed = new Map<string, PlannedChange>();
-  for (const change of plan.changes) {
-    const kind = KINDS[change.type];
-    if (!kind) continue;
-    // A key pair's `key_name` names it; a launch configuration's names another thing.
-    const own = (half: Attributes | undefined): string[] =>
-      namesOf(kind === "keyPairs" ? half : { ...half, key_name: undefined });
-    for (const name of own(change.after)) remembered(provided, slotOf(kind, name), () => change);
-    if (change.action === "delete" || change.action === "replace")
-      for (const name of own(change.before)) destroyed.set(slotOf(kind, name), change);
+/** What the plans would do to the things that fleets refer to, by any of their names. */
+export class Future {
+  private readonly providers = new Map<string, PlannedChange[]>();
+  private readonly destroyers = new Map<string, PlannedChange[]>();
+  /** The siblings that the plans touch, as they are and as they would be. */
+  readonly siblingsBefore: Siblings;
+  readonly siblingsAfter: Siblings;
+
+  constructor(plans: Plan[]) {
+    const changes = plans.flatMap((plan) => plan.changes);
+    for (const change of changes) {
+      const listing = listingOfType(change.type);
+      if (!listing) continue;
+      for (const name of namesIn(change.type, change.after)) append(this.providers, slotOf(listing, name), change);
+      if (change.action !== "delete" && change.action !== "replace") continue;
+      for (const name of namesIn(change.type, change.before)) append(this.destroyers, slotOf(listing, name), change);
+    }
+    const applied = changes.filter(({ action }) => action !== "forget");
+    this.siblingsBefore = siblingsIn(asSiblings(applied, "before"));
+    this.siblingsAfter = siblingsIn(asSiblings(applied, "after"));
   }
-  return {
-    provided: (kind, name) => provided.get(slotOf(kind, name)),
-    destroyed: (kind, name) => (provided.has(slotOf(kind, name)) ? undefined : destroyed.get(slotOf(kind, name))),
-  };
+
+  private static at(
+    changes: Map<string, PlannedChange[]>,
+    listing: ListingKind,
+    region: string,
+    name: string,
+  ): PlannedChange | undefined {
+    return changes
+      .get(slotOf(listing, name))
+      ?.find((change) => listing.isGlobal || !change.region || !region || change.region === region);
+  }
+
+  /** The change after which it exists. */
+  provided(listing: ListingKind, region: string, name: string): PlannedChange | undefined {
+    return Future.at(this.providers, listing, region, name);
+  }
+
+  destroyed(listing: ListingKind, region: string, name: string): PlannedChange | undefined {
+    return this.provided(listing, region, name) ? undefined : Future.at(this.destroyers, listing, region, name);
+  }
 }
 
-export function futureOf(plan: Plan): Future {
-  const future = futures.get(plan) ?? build(plan);
-  futures.set(plan, future);
-  return future;
-}
+export const makesNew = (change: PlannedChange | undefined): boolean =>
+  change?.action === "create" || change?.action === "replace";

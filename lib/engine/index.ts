@@ -1,135 +1,86 @@
+import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
-import { type Finding, type PlanVerdict, type Reconciliation, worstFirst } from "@/lib/model/findings/finding";
-import { RULES } from "@/lib/model/findings/verdicts";
-import { type Context, contextOf, type Examined, examine, type Inputs, isInScope } from "./context";
-import { type Draft, finish, notRead } from "./draft";
-import { judgePlan } from "./plan";
-import { diagnosis } from "./rules/diagnosis";
-import { drift } from "./rules/drift";
-import { instances } from "./rules/instances";
-import { launchFailures } from "./rules/launch-failures";
-import { planErrors } from "./rules/plan-errors";
-import { plannedReferences } from "./rules/planned-references";
-import { presence } from "./rules/presence";
-import { liveReferences } from "./rules/references";
-import { plannedOutputs, staleOutputs } from "./rules/remote-state";
-import { isUnclaimed, unlisted, unmanaged } from "./rules/unmanaged";
-import type { Subject } from "./subject";
-
-export type { Inputs } from "./context";
+import type { NotChecked, Reconciliation } from "@/lib/model/findings/finding";
+import { comparisonOf } from "./comparison";
+import type { Inputs } from "./estate";
+import { Estate } from "./estate";
+import type { Reported } from "./findings";
+import { findingsOf } from "./findings";
+import { listingToFind, namesNear } from "./launch/named";
+import { maskOf, secretsOf } from "./masking";
+import { isUnclaimed } from "./owners";
+import { planVerdictOf } from "./plan/verdict";
+import type { Outcome, Rule } from "./rule";
+import { isProblem } from "./rule";
+import { RULES } from "./rules";
+import { heldBack } from "./rules/unknown/state-unsettled";
 
 /** Stored with each evaluation. Raise it when the same inputs can give other findings. */
-export const ENGINE_VERSION = 1;
+export const ENGINE_VERSION = 2;
 
-const SUBJECT_RULES: ((examined: Examined) => Draft[])[] = [
-  presence,
-  unmanaged,
-  drift,
-  liveReferences,
-  plannedReferences,
-  plannedOutputs,
-  instances,
-  diagnosis,
-];
+export const estateOf = (inputs: Inputs): Estate => new Estate(inputs, RULES);
 
-/** Failing launches are a symptom, and are reported only where no broken reference is their cause. */
-function unexplainedFailures(context: Context, subjects: Subject[], drafts: Draft[]): Draft[] {
-  const stoppers = drafts.filter(
-    ({ rule, origin }) =>
-      RULES[rule].verdict === "broken" &&
-      origin !== "plan" &&
-      rule !== "instance-profile-has-no-role" &&
-      rule !== "role-not-assumable",
-  );
-  const explained = new Set(
-    stoppers.flatMap(({ holder, affects = [] }) => [holder.name, ...affects].map((name) => `${holder.region} ${name}`)),
-  );
-  return subjects
-    .filter((subject) => !explained.has(`${subject.region} ${subject.name}`))
-    .flatMap((subject) => launchFailures(context, subject));
-}
+/** Collects what the rules say, with what each looked up to say it. */
+class Results {
+  readonly reported: Reported[] = [];
+  readonly notChecked = new Map<string, NotChecked>();
 
-function absentGroup({ world, inventory }: Context, name: string): Draft[] {
-  const unread = inventory.regions.flatMap((region) => {
-    const absence = world.absence("groups", region, name);
-    return absence.status === "unread"
-      ? [
-          notRead(
-            {
-              type: "aws_autoscaling_group",
-              key: `${region}/aws_autoscaling_group/${name}`,
-              address: name,
-              name,
-              region,
-            },
-            absence,
-            `The group ${name}`,
-          ),
-        ]
-      : [];
-  });
-  if (unread.length === 0)
-    throw new InputError(
-      `There is no Auto Scaling group named ${name} in ${inventory.regions.join(", ") || "these listings"}.`,
-    );
-  return unread;
-}
+  constructor(private readonly estate: Estate) {}
 
-/** Drops a finding that only says again what another says better. */
-function withoutEchoes(findings: Finding[]): Finding[] {
-  const emptyOutputs = new Set(
-    findings
-      .filter(({ rule }) => rule === "remote-output-empty" || rule === "remote-output-missing")
-      .map(({ resourceKey }) => resourceKey),
-  );
-  const standing = new Set(
-    findings
-      .filter(({ origin }) => origin === "live")
-      .map(({ resourceKey, rule, attributeKey }) => `${resourceKey} ${rule} ${attributeKey}`),
-  );
-  const isEcho = ({ origin, rule, resourceKey, attributeKey, verdict }: Finding): boolean =>
-    origin === "plan" &&
-    ((rule === "instance-profile-has-no-role" && emptyOutputs.has(resourceKey)) ||
-      (verdict === "unknown" && standing.has(`${resourceKey} ${rule} ${attributeKey}`)));
-  const seen = new Set<string>();
-  return findings.filter(
-    (finding) => !isEcho(finding) && !seen.has(finding.fingerprint) && seen.add(finding.fingerprint),
-  );
-}
-
-export function reconcileContext(context: Context): Reconciliation {
-  const subjects = context.subjects.filter((subject) => isInScope(context, subject));
-  const drafts = subjects.flatMap((subject) => {
-    const examined = examine(context, subject);
-    return SUBJECT_RULES.flatMap((rule) => rule(examined));
-  });
-  const plans: PlanVerdict[] = [];
-  const more = [
-    unexplainedFailures(context, subjects, drafts),
-    unlisted(context),
-    context.group && subjects.length === 0 ? absentGroup(context, context.group) : [],
-  ];
-  for (const workspace of context.group ? [] : context.workspaces) {
-    const judged = workspace.plan && judgePlan(context, workspace, workspace.plan);
-    if (judged) plans.push(judged.verdict);
-    more.push(judged?.drafts ?? [], staleOutputs(context, workspace), planErrors(context, workspace));
+  run(rule: Rule, check: () => Outcome[] | undefined): void {
+    const [outcomes, lookups] = this.estate.world.recording(check);
+    if (!outcomes?.length) return;
+    const restsOn = unique(lookups.map(({ listing, isRead }) => (isRead ? listing.kind : undefined))).sort();
+    for (const outcome of outcomes) {
+      if (isProblem(outcome)) {
+        const problem = heldBack(this.estate, outcome.rule ?? rule, outcome) ?? outcome;
+        this.reported.push({ rule: problem.rule ?? rule, problem, restsOn });
+      } else if ("notChecked" in outcome) {
+        const { target, notChecked } = outcome;
+        const key = `${target.key} ${rule.name} ${notChecked.action}`;
+        if (this.notChecked.has(key)) continue;
+        const reason = maskOf(secretsOf(this.estate, target.key))(notChecked.reason);
+        this.notChecked.set(key, { resource: target.address, check: rule.name, reason, action: notChecked.action });
+      }
+    }
   }
-  return {
-    findings: withoutEchoes(
-      [drafts, ...more]
-        .flat()
-        .map((draft) => finish(context, draft))
-        .sort((a, b) => worstFirst(a, b) || a.summary.localeCompare(b.summary)),
-    ),
-    gaps: context.world.gaps(),
-    plans,
-    checked: subjects.filter(({ presence: { status } }) => status === "found" || status === "gone").length,
-    unclaimed:
-      context.scope === "account" || context.group
-        ? 0
-        : context.subjects.filter((subject) => isUnclaimed(context, subject)).length,
-  };
+}
+
+/** While the groups are not all listed, one that is not found is `unknown`, not a typing error. */
+function requireAskedAbout({ inputs, askedAbout, resources, world }: Estate): void {
+  const { group, inventory } = inputs;
+  if (group === undefined || askedAbout.length > 0) return;
+  if (inventory.regions.some((region) => world.in(region).absence(listingToFind(group)).status === "unread")) return;
+  const near = namesNear(resources, group);
+  const where = inventory.regions.join(", ") || "these listings";
+  throw new InputError(
+    `There is no Auto Scaling group named ${group} in ${where}.${near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : ""}`,
+  );
 }
 
 /** States, plans and an inventory in; findings out. No I/O and no clock. */
-export const reconcile = (inputs: Inputs): Reconciliation => reconcileContext(contextOf(inputs));
+export function reconcile(estate: Estate): Reconciliation {
+  const { inputs } = estate;
+  requireAskedAbout(estate);
+  const results = new Results(estate);
+  const resources = estate.resources.filter((resource) => estate.isInScope(resource));
+  const workspaces = inputs.group === undefined ? inputs.workspaces : [];
+  for (const resource of resources) {
+    const comparison = comparisonOf(estate, resource);
+    for (const rule of RULES) if (rule.check) results.run(rule, () => rule.check?.(comparison));
+  }
+  for (const rule of RULES) {
+    for (const workspace of workspaces) results.run(rule, () => rule.checkState?.(estate, workspace));
+    results.run(rule, () => rule.checkAccount?.(estate));
+  }
+  const reached = resources.filter(({ presence: { status } }) => status !== "unread" && status !== "out-of-reach");
+  const isUnclaimedCounted = inputs.scope === "state" && inputs.group === undefined;
+  return {
+    findings: findingsOf(estate, results.reported),
+    notChecked: [...results.notChecked.values()],
+    gaps: estate.world.gaps(),
+    plans: workspaces.flatMap((workspace) => (workspace.plan ? planVerdictOf(estate, workspace, workspace.plan) : [])),
+    checked: new Set(reached.map(({ key }) => key)).size,
+    unclaimed: isUnclaimedCounted ? estate.resources.filter((resource) => isUnclaimed(estate, resource)).length : 0,
+  };
+}

@@ -1,7 +1,9 @@
-import { blocksOf, dig, textOf } from "@/lib/base/values";
-import { type Context, usersOf } from "./context";
+import type { Attributes } from "@/lib/base/values";
+import { blocksOf, recordOf, textOf } from "@/lib/base/values";
+import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import type { Estate } from "./estate";
+import type { Resource, Target } from "./resource";
 import { siblingsOf } from "./siblings";
-import type { Subject } from "./subject";
 
 /** The specific controllers come before CloudFormation, which several of them use. */
 const CONTROLLERS: { name: string; tag: RegExp; named?: RegExp }[] = [
@@ -19,6 +21,8 @@ const CONTROLLERS: { name: string; tag: RegExp; named?: RegExp }[] = [
   { name: "AWS Batch", tag: /^AWSBatchServiceTag$/, named: /^(AWSBatch-|Batch-lt-)/ },
   { name: "EMR", tag: /^aws:elasticmapreduce:/ },
   { name: "CodeDeploy", tag: /^CodeDeployProvisioningDeploymentId$/, named: /^CodeDeploy_.+_d-\w+$/ },
+  { name: "Elastic Disaster Recovery", tag: /^AWSElasticDisasterRecoveryManaged$/ },
+  { name: "Application Migration Service", tag: /^AWSApplicationMigrationServiceManaged$/ },
   { name: "Spinnaker", tag: /^spinnaker:application$/ },
   { name: "kOps", tag: /^kops\.k8s\.io\/instancegroup$/ },
   { name: "CloudFormation", tag: /^aws:cloudformation:stack-(id|name)$/ },
@@ -30,21 +34,26 @@ export const isServiceTag = (key: string): boolean =>
     key,
   );
 
-/** The other controller that owns a resource which no state claims. */
-export function ownerOf(context: Context, subject: Subject): string | undefined {
-  if (subject.workspace || !subject.live) return undefined;
-  const { item } = subject.live;
-  if (dig(item, "Operator", "Managed") === true) return textOf(dig(item, "Operator", "Principal")) ?? "an AWS service";
-  if (siblingsOf(context.siblings, subject, "aws_eks_node_group").length > 0) return "EKS";
-  const keys = blocksOf(item.Tags).map((tag) => String(tag.Key));
-  const own = CONTROLLERS.find(
-    ({ tag, named }) => keys.some((key) => tag.test(key)) || named?.test(subject.name),
-  )?.name;
-  // Launch configurations have no tags, and a controller's templates often have none.
-  return (
-    own ??
-    usersOf(context, subject)
-      .map(({ user }) => ownerOf(context, user))
-      .find(Boolean)
-  );
+/** EC2 says whether a service manages a resource. Auto Scaling only names the service. */
+function operatorOf({ Operator }: Attributes): string | undefined {
+  const { Managed, Principal } = recordOf(Operator);
+  return (Managed ?? Principal) ? (textOf(Principal) ?? "an AWS service") : undefined;
 }
+
+/** The other controller that owns a resource which no state claims. */
+export function ownerOf(estate: Estate, target: Target): string | undefined {
+  if (target.workspace || !target.live) return undefined;
+  const { item } = target.live;
+  const keys = blocksOf(item.Tags).map((tag) => String(tag.Key));
+  const signs = [
+    operatorOf(item),
+    ...siblingsOf(estate.siblings, target).map(({ type }) => siblingTypeNamed(type)?.controller),
+    CONTROLLERS.find(({ tag, named }) => keys.some((key) => tag.test(key)) || named?.test(target.name))?.name,
+    // Launch configurations have no tags, and a controller's templates often have none.
+    ...estate.graph.usersOf(target).map((user) => ownerOf(estate, user)),
+  ];
+  return signs.find(Boolean);
+}
+
+export const isUnclaimed = (estate: Estate, resource: Resource): boolean =>
+  !resource.workspace && !resource.definition.isNeverUnmanaged && !ownerOf(estate, resource);

@@ -1,62 +1,59 @@
-import { append, unique } from "@/lib/base/collections";
-import { type Attributes, blocksOf, dig, recordOf, textOf, textsOf } from "@/lib/base/values";
-import type { StateResource, Workspace } from "@/lib/model/terraform";
-import type { Subject } from "./subject";
+import { append, groupBy, unique } from "@/lib/base/collections";
+import type { Attributes } from "@/lib/base/values";
+import { blocksOf, textsOf } from "@/lib/base/values";
+import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import type { StateResource } from "@/lib/model/terraform/inputs";
+import type { Target } from "./resource";
+
+type Sibling = Pick<StateResource, "type" | "attributes">;
 
 /** Resources that own part of a judged one, from every state, by the id of what they belong to. */
 export type Siblings = Map<string, StateResource[]>;
 
-export function siblingsIn(workspaces: Workspace[]): Siblings {
+export function siblingsIn(resources: StateResource[]): Siblings {
   const siblings: Siblings = new Map();
-  for (const resource of workspaces.flatMap((workspace) => workspace.state.resources)) {
-    const { autoscaling_group_name: group, resource_id: id, resources } = resource.attributes;
-    if (!group && !id && !resources) continue;
-    const nodeGroups = blocksOf(dig(resources, 0, "autoscaling_groups")).map((each) => textOf(each.name));
-    for (const owned of unique([textOf(group), textOf(id)?.replace("spot-fleet-request/", ""), ...nodeGroups]))
-      append(siblings, owned, resource);
-  }
+  for (const resource of resources)
+    for (const id of unique(siblingTypeNamed(resource.type)?.belongsTo?.(resource.attributes) ?? []))
+      append(siblings, id, resource);
   return siblings;
 }
 
 export function siblingsOf(
   siblings: Siblings,
-  { awsId = "", region, stored }: Subject,
+  { awsId, name, region, stored }: Target,
   type?: string,
 ): StateResource[] {
   const agrees = (a: string | undefined, b: string | undefined): boolean => !a || !b || a === b;
-  return (siblings.get(awsId) ?? []).filter(
+  return (siblings.get(awsId ?? name) ?? []).filter(
     (each) => (!type || each.type === type) && agrees(each.region, region) && agrees(each.account, stored?.account),
   );
 }
 
-function attach(expected: Attributes, identifier: string | undefined): void {
-  if (!identifier) return;
-  if (identifier.includes(":vpc-lattice:"))
-    expected.traffic_source = [...blocksOf(expected.traffic_source), { identifier }];
-  else {
-    const name = identifier.startsWith("arn:") ? "target_group_arns" : "load_balancers";
-    expected[name] = unique([...textsOf(expected[name]), identifier]);
-  }
+export const attachedBy = (siblings: Sibling[]): string[] =>
+  unique(siblings.map(({ type, attributes }) => siblingTypeNamed(type)?.attaches?.(attributes)));
+
+/** The group's attribute that mirrors an attachment. */
+export function attributeAttaching(identifier: string): string {
+  if (identifier.includes(":vpc-lattice:")) return "traffic_source";
+  return identifier.startsWith("arn:") ? "target_group_arns" : "load_balancers";
 }
 
-/** What the states as a whole expect: a group's own entry lags its attachments until its next refresh. */
-export function expectedAttributes(stored: Attributes, siblings: StateResource[]): Attributes {
+/**
+ * What the states as a whole expect. A group's own entry lags its attachments until its next refresh, so where it has
+ * attachments, its own list counts only for what AWS has too: that may be attached from a state that we lack.
+ */
+export function expectedAttributes(stored: Attributes, siblings: Sibling[], aws: Attributes | undefined): Attributes {
   if (siblings.length === 0) return stored;
   const expected = { ...stored };
-  for (const { type, attributes } of siblings) {
-    if (type === "aws_autoscaling_attachment")
-      attach(
-        expected,
-        textOf(attributes.lb_target_group_arn) ?? textOf(attributes.alb_target_group_arn) ?? textOf(attributes.elb),
-      );
-    if (type === "aws_autoscaling_traffic_source_attachment")
-      attach(expected, textOf(dig(attributes, "traffic_source", 0, "identifier")));
-    if (type === "aws_autoscaling_group_tag") {
-      const key = dig(attributes, "tag", 0, "key");
-      expected.tag = [...blocksOf(expected.tag).filter((tag) => tag.key !== key), ...blocksOf(attributes.tag)];
+  for (const [name, attached] of groupBy(attachedBy(siblings), attributeAttaching)) {
+    if (name === "traffic_source") {
+      expected[name] = [...blocksOf(stored[name]), ...attached.map((identifier) => ({ identifier }))];
+      continue;
     }
-    if (type === "aws_ec2_tag")
-      expected.tags = { ...recordOf(expected.tags), [String(attributes.key)]: attributes.value ?? "" };
+    const live = textsOf((aws ?? stored)[name]);
+    expected[name] = unique([...textsOf(stored[name]).filter((each) => live.includes(each)), ...attached]);
   }
+  for (const { type, attributes } of siblings)
+    Object.assign(expected, siblingTypeNamed(type)?.adds?.(attributes, expected));
   return expected;
 }

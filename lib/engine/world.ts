@@ -1,126 +1,111 @@
 import { groupBy, remembered } from "@/lib/base/collections";
-import {
-  ANY_REGION,
-  GLOBAL,
-  IMAGE_ALIAS_PREFIX,
-  type Inventory,
-  type Items,
-  idOf,
-  LISTINGS,
-  type Listing,
-  type ListingKind,
-  type TemplateSpecification,
-} from "@/lib/model/aws/inventory";
+import { listingNamed } from "@/lib/catalog/listings";
+import type { Inventory, Listing } from "@/lib/model/aws/inventory";
+import { ANY_REGION, GLOBAL } from "@/lib/model/aws/inventory";
+import type { Gone, IndexBy, ListingKind, Lookup, Lookups, Unread } from "@/lib/model/aws/lookups";
+import { GONE } from "@/lib/model/aws/lookups";
 import type { Gap } from "@/lib/model/findings/finding";
 
-export type Unread = { status: "unread"; kind: ListingKind; reason: string };
-export type Lookup<T> = { status: "found"; item: T } | { status: "gone" } | Unread;
-export const GONE = { status: "gone" } as const;
-export const itemOf = <T>(lookup: Lookup<T>): T | undefined => (lookup.status === "found" ? lookup.item : undefined);
-
-function reasonFor(kind: ListingKind, listing: Listing | undefined): string {
-  const { noun, action } = LISTINGS[kind];
-  if (listing?.status === "whole") return `The listing of ${noun} was not asked for it (${action}).`;
-  return listing?.reason ?? `The ${noun} were not listed (${action}).`;
+/** One thing that a rule looked up, and whether the inventory could answer. */
+export interface LookedUp {
+  listing: ListingKind;
+  region: string;
+  id?: string;
+  isRead: boolean;
 }
 
-type Indexes = Record<string, Map<string | undefined, unknown[]>>;
+function reasonFor({ noun, action }: ListingKind, listing: Listing | undefined): string {
+  if (listing?.reason) return listing.reason;
+  return listing?.status === "whole"
+    ? `The listing of ${noun} was not asked for it (${action}).`
+    : `The ${noun} were not listed (${action}).`;
+}
 
-/** An inventory, indexed. It never calls a thing gone unless a whole listing speaks for it. */
+/** A listing with its indexes, each built when it is first used. */
+class Indexed {
+  private readonly indexes = new Map<unknown, Map<unknown, unknown[]>>();
+  readonly asked: Set<string> | undefined;
+
+  constructor(readonly listing: Listing) {
+    this.asked = listing.asked && new Set(listing.asked);
+  }
+
+  where<Item>(by: IndexBy<Item>, value: string): Item[] {
+    let index = this.indexes.get(by);
+    if (!index) {
+      index = groupBy<unknown, Item>(this.listing.items as Item[], typeof by === "string" ? (item) => item[by] : by);
+      this.indexes.set(by, index);
+    }
+    return (index.get(value) ?? []) as Item[];
+  }
+}
+
+/** An inventory, indexed. It records what is looked up, so nobody has to list by hand what a rule rests on. */
 export class World {
-  private readonly listings: Map<ListingKind, Map<string, Listing>>;
-  private readonly indexes = new Map<Listing, Indexes>();
-  private readonly asked = new Map<Listing, Set<string>>();
+  private readonly listings = new Map<string, Map<string, Indexed>>();
+  private readonly regions = new Map<string, Lookups>();
+  private log: LookedUp[] | undefined;
 
   constructor(readonly inventory: Inventory) {
-    this.listings = new Map();
     for (const listing of inventory.listings)
-      remembered(this.listings, listing.kind, () => new Map()).set(listing.region, listing);
+      remembered(this.listings, listing.kind, () => new Map()).set(listing.region, new Indexed(listing));
   }
 
-  listing<K extends ListingKind>(kind: K, region: string): Listing<K> | undefined {
-    return this.listings.get(kind)?.get(LISTINGS[kind].global ? GLOBAL : region) as Listing<K> | undefined;
+  /** Gives what `work` looked up, and keeps that from any recording around it. */
+  recording<Result>(work: () => Result): [Result, LookedUp[]] {
+    const [outer, log]: [LookedUp[] | undefined, LookedUp[]] = [this.log, []];
+    this.log = log;
+    try {
+      return [work(), log];
+    } finally {
+      this.log = outer;
+    }
   }
 
-  all<K extends ListingKind>(kind: K, region: string): Items[K][] {
-    return this.listing(kind, region)?.items ?? [];
+  /** For whoever uses a result that was worked out earlier. */
+  replay(lookups: LookedUp[]): void {
+    for (const lookedUp of lookups) this.log?.push(lookedUp);
   }
 
-  /** The items whose `keyOf` is `key`. `indexName` stands for `keyOf`, whose index is built once. */
-  where<K extends ListingKind>(
-    kind: K,
-    region: string,
-    indexName: string,
-    keyOf: (item: Items[K]) => string | undefined,
-    key: string,
-  ): Items[K][] {
-    const listing = this.listing(kind, region);
-    if (!listing) return [];
-    const indexes = remembered(this.indexes, listing, (): Indexes => ({}));
-    indexes[indexName] ??= groupBy(listing.items, keyOf);
-    return (indexes[indexName].get(key) ?? []) as Items[K][];
+  in(region: string): Lookups {
+    return this.regions.get(region) ?? remembered(this.regions, region, () => this.lookupsIn(region));
   }
 
-  /** What can be said of an id that a listing lacks. */
-  absence(kind: ListingKind, region: string, id?: string): typeof GONE | Unread {
-    const listing = this.listing(kind, region);
-    const speaksFor =
-      !listing?.asked || id === undefined || remembered(this.asked, listing, () => new Set(listing.asked)).has(id);
-    return listing?.status === "whole" && speaksFor
-      ? GONE
-      : { status: "unread", kind, reason: reasonFor(kind, listing) };
-  }
-
-  find<K extends ListingKind>(kind: K, region: string, id: string): Lookup<Items[K]> {
-    const [item] = this.where(kind, region, "id", (candidate) => idOf(kind, candidate), id);
-    return item ? { status: "found", item } : this.absence(kind, region, id);
-  }
-
-  template(
-    region: string,
-    { LaunchTemplateId, LaunchTemplateName = "" }: TemplateSpecification,
-  ): Lookup<Items["templates"]> {
-    if (LaunchTemplateId) return this.find("templates", region, LaunchTemplateId);
-    const [item] = this.where(
-      "templates",
+  private lookupsIn(region: string): Lookups {
+    const indexOf = ({ kind, isGlobal }: ListingKind<never>): Indexed | undefined =>
+      this.listings.get(kind)?.get(isGlobal ? GLOBAL : region);
+    const note = (listing: ListingKind<never>, isRead: boolean, id?: string): void => {
+      this.log?.push({ listing: listing as ListingKind, region, id, isRead });
+    };
+    const absence = (listing: ListingKind<never>, id?: string): Gone | Unread => {
+      const indexed = indexOf(listing);
+      const speaksForIt = indexed?.listing.status === "whole" && (id === undefined || (indexed.asked?.has(id) ?? true));
+      note(listing, speaksForIt, id);
+      const kind = listing as ListingKind;
+      return speaksForIt ? GONE : { status: "unread", listing: kind, reason: reasonFor(kind, indexed?.listing) };
+    };
+    const findBy = <Item>(listing: ListingKind<Item>, by: IndexBy<Item>, value: string): Lookup<Item> => {
+      const item = indexOf(listing)?.where(by, value)[0];
+      if (item === undefined) return absence(listing, value);
+      note(listing, true, value);
+      return { status: "found", item };
+    };
+    const noted = <Item>(listing: ListingKind<Item>, items: Item[] = [], value?: string): Item[] => {
+      if (items.length > 0) note(listing, true, value);
+      else absence(listing, value);
+      return items;
+    };
+    return {
+      account: this.inventory.account,
       region,
-      "name",
-      (template) => template.LaunchTemplateName,
-      LaunchTemplateName,
-    );
-    return item ? { status: "found", item } : this.absence("templates", region, LaunchTemplateName);
-  }
-
-  version(region: string, template: Items["templates"], version = "$Default"): Lookup<Items["templateVersions"]> {
-    const number =
-      version === "$Latest"
-        ? template.LatestVersionNumber
-        : version === "$Default"
-          ? template.DefaultVersionNumber
-          : Number(version);
-    if (!(number <= template.LatestVersionNumber)) return GONE;
-    const found = this.find("templateVersions", region, `${template.LaunchTemplateId}:${number}`);
-    if (found.status !== "gone") return found;
-    // The latest and the default version always exist, so a listing that lacks one is not whole for this template.
-    const mustExist = [template.LatestVersionNumber, template.DefaultVersionNumber];
-    const lacksOne = mustExist.some(
-      (each) => this.find("templateVersions", region, `${template.LaunchTemplateId}:${each}`).status !== "found",
-    );
-    const isWhole = !lacksOne || (this.listing("templateVersions", region)?.asked && !mustExist.includes(number));
-    return isWhole
-      ? GONE
-      : {
-          status: "unread",
-          kind: "templateVersions",
-          reason: `The versions of ${template.LaunchTemplateName} were not all listed (${LISTINGS.templateVersions.action}).`,
-        };
-  }
-
-  image(region: string, id: string): Lookup<Items["images"]> {
-    if (!id.startsWith(IMAGE_ALIAS_PREFIX)) return this.find("images", region, id);
-    const alias = this.find("imageAliases", region, id.slice(IMAGE_ALIAS_PREFIX.length));
-    if (alias.status !== "found") return alias;
-    return alias.item.ImageId ? this.find("images", region, alias.item.ImageId) : GONE;
+      absence,
+      findBy,
+      find: (listing, id) => findBy(listing, listing.id, id),
+      where: (listing, by, value) => noted(listing, indexOf(listing)?.where(by, value), value),
+      all: <Item>(listing: ListingKind<Item>) => noted(listing, indexOf(listing)?.listing.items as Item[] | undefined),
+      statusOf: (listing) => indexOf(listing)?.listing.status ?? "absent",
+      wasAsked: (listing, id) => indexOf(listing)?.asked?.has(id) ?? false,
+    };
   }
 
   /** The regions that were read in which something of this region can be. */
@@ -128,25 +113,17 @@ export class World {
     return this.inventory.regions.filter((read) => !region || read === region || read === ANY_REGION);
   }
 
+  /** Listings on demand are no gaps: what rests on them is named as not checked. */
   gaps(): Gap[] {
-    const instancesRead = this.inventory.listings.some(
-      (listing) => listing.kind === "instances" && listing.status === "whole",
-    );
-    return this.inventory.listings
-      .filter(
-        ({ kind, status }) =>
-          status !== "whole" && kind !== "groupInstances" && !(kind === "fleetInstances" && instancesRead),
-      )
-      .map((listing) => {
-        const { kind, region, status } = listing;
-        return {
-          kind,
-          region,
-          status,
-          action: LISTINGS[kind].action,
-          reason: reasonFor(kind, listing),
-          optional: LISTINGS[kind].optional === true,
-        };
-      });
+    const gaps: Gap[] = [];
+    for (const listing of this.inventory.listings) {
+      const { kind, region, status } = listing;
+      const definition = listingNamed(kind);
+      const { use, secondTo, action } = definition;
+      const isCovered = secondTo && (secondTo.action === action || this.in(region).statusOf(secondTo) === "whole");
+      if (status === "whole" || use === "on-demand" || isCovered) continue;
+      gaps.push({ kind, region, status, action, reason: reasonFor(definition, listing), optional: use === "evidence" });
+    }
+    return gaps;
   }
 }

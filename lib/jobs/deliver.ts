@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { pick } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import type { Alert, ChannelSettings, Refusal } from "@/lib/model/installation/alerts";
+import { STORED } from "@/lib/model/installation/documents";
 import type { Attempt } from "@/lib/store/alerts/channels";
 import { channelSettings, claimDelivery, noteChannelHealth, settleDelivery } from "@/lib/store/alerts/channels";
-import { parsed } from "@/lib/store/store";
 import { sendAlert } from "./senders";
 import type { Services } from "./services";
 import { causeOf } from "./services";
@@ -43,7 +43,7 @@ export async function deliver({ store, log, publicUrl }: Services, id: string, n
   const delivery = await claimDelivery(store, id, now);
   if (!delivery) return;
   const settings = await channelSettings(store, delivery.channelId);
-  const outcome = await attempt(settings, { ...parsed<Alert>(delivery.message), id, publicUrl }, delivery);
+  const outcome = await attempt(settings, { ...STORED.alert(delivery.message), id, publicUrl }, delivery);
   if (outcome.error)
     log.warn({ delivery: id, attempt: delivery.attempts, cause: outcome.error }, "alert not delivered");
   await settleDelivery(store, delivery, outcome, new Date());

@@ -21,7 +21,7 @@ async function catchUp({ store, run, log }: Services, id: string, at: Date | und
         await saveEvaluation(
           store,
           account,
-          await run("evaluate", await evaluationRequest(store, account)),
+          await run("evaluate", await evaluationRequest(store, account, at ?? new Date())),
           at ?? new Date(),
         )
       )

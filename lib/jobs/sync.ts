@@ -2,7 +2,9 @@ import pLimit from "p-limit";
 import type { RemoteEntry, RemoteListing } from "@/lib/backends/backend";
 import type { Organization } from "@/lib/backends/hcp";
 import type { Bucket } from "@/lib/backends/s3";
+import { pick } from "@/lib/base/collections";
 import { plainText } from "@/lib/base/search";
+import { KEPT_TODAY, readerOf } from "@/lib/catalog/schemas";
 import {
   connectionsNotSyncedSince,
   finishSync,
@@ -22,6 +24,23 @@ export const listStates = async (kind: string, settings: unknown): Promise<Remot
     ? (await import("@/lib/backends/s3")).listBucket(settings as Bucket)
     : (await import("@/lib/backends/hcp")).listWorkspaces(settings as Organization);
 
+/** What an older release cut down is read again, since this one keeps more of it. */
+const tagToTrust = (known: Known | undefined): string | undefined =>
+  known?.etag && known.reader === readerOf(KEPT_TODAY) ? known.etag : undefined;
+
+/** The states that a connection has now, and would not have with these settings. */
+export async function statesDroppedBy({ store }: Services, id: string, changes: object): Promise<Known[]> {
+  const { kind, settings } = await getConnection(store, id);
+  const present = store.vault.open<object>(settings);
+  const namesWith = async (each: object): Promise<Set<string>> =>
+    new Set((await listStates(kind, each)).entries.map(({ name }) => plainText(name)));
+  const [before, after] = [
+    await namesWith({ ...present, ...changes, ...pick(present as Bucket, "include", "exclude") }),
+    await namesWith({ ...present, ...changes }),
+  ];
+  return (await sourcesOf(store, id)).filter(({ name }) => before.has(name) && !after.has(name));
+}
+
 /** True when nothing about the state changed, so that there was nothing to record. */
 async function fetchOne(
   { store, run }: Services,
@@ -32,7 +51,7 @@ async function fetchOne(
 ): Promise<boolean> {
   const { name, location, lock } = entry;
   const outcome = await (async () => {
-    const file = await entry.download(known?.etag ?? undefined);
+    const file = await entry.download(tagToTrust(known));
     return {
       error: null,
       fresh: file && {

@@ -1,21 +1,39 @@
 import type { CollectRequest } from "@/lib/aws/collect";
-import { sole } from "@/lib/base/collections";
+import { sole, unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
-import { listed } from "@/lib/base/words";
-import { reconcile } from "@/lib/engine";
-import type { Inputs } from "@/lib/engine/context";
-import { BEYOND_DIAGNOSIS } from "@/lib/engine/rules/diagnosis";
+import { estateOf, reconcile } from "@/lib/engine";
+import type { Inputs } from "@/lib/engine/estate";
+import { demandsOf } from "@/lib/engine/launch/demands";
+import { vitalsOf } from "@/lib/engine/views/readiness";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import { countByVerdict, type Finding } from "@/lib/model/findings/finding";
 import { describeRule, hides, type IgnoreRule, isExpired } from "@/lib/model/findings/ignore";
 import { type ReportHead, type StateUsed, statusOf } from "@/lib/model/findings/report";
-import type { State, Workspace } from "@/lib/model/terraform";
+import type { State, Workspace } from "@/lib/model/terraform/inputs";
 import { regionsIn, wantedIn } from "./wanted";
 
-export type LiveRequest = Omit<CollectRequest, "wanted"> & { workspaces: Workspace[] };
+/** What is being asked, which decides what is read on demand. */
+export type Asking = Pick<Inputs, "workspaces" | "scope" | "group">;
+export type LiveRequest = Omit<CollectRequest, "wanted" | "demands" | "isAskedAbout"> & Asking;
+
+/** Before AWS is read, a name may be any group that starts with it, or that a state has at such an address. */
+function mayBeAskedAbout({ workspaces, group }: Asking): (name: string) => boolean {
+  if (group === undefined) return () => false;
+  const begins = (text: string): boolean => text.toLowerCase().startsWith(group.toLowerCase());
+  const byAddress = new Set(
+    workspaces.flatMap(({ state }) => state.resources.filter(({ address }) => begins(address)).map(({ id }) => id)),
+  );
+  return (name) => begins(name) || byAddress.has(name);
+}
 
 /** Without regions of its own, a request takes those of the states, else the SDK's default. */
-export async function readLive({ workspaces, regions: asked, ...request }: LiveRequest): Promise<Inventory> {
+export async function readLive({
+  workspaces,
+  scope,
+  group,
+  regions: asked,
+  ...request
+}: LiveRequest): Promise<Inventory> {
   const [{ collect }, { defaultRegion }] = await Promise.all([import("@/lib/aws/collect"), import("@/lib/aws/access")]);
   const named = asked.length > 0 ? asked : regionsIn(workspaces);
   const fallback = named.length > 0 ? undefined : await defaultRegion(request.access.profile);
@@ -23,6 +41,8 @@ export async function readLive({ workspaces, regions: asked, ...request }: LiveR
     ...request,
     regions: fallback ? [fallback] : named,
     wanted: (region) => wantedIn(workspaces, region),
+    isAskedAbout: mayBeAskedAbout({ workspaces, scope, group }),
+    demands: (inventory) => demandsOf(estateOf({ inventory, workspaces, scope, group, now: new Date() })),
   });
 }
 
@@ -45,14 +65,14 @@ function scopeInWords({ group, scope }: Inputs): string {
   return scope === "account" ? "everything listed in the account" : "the states' resources and what they refer to";
 }
 
+const BEYOND_DIAGNOSIS =
+  "Not checked: spot capacity unless a launch has failed on it, the CloudWatch alarms behind scaling policies, organization policies, and what an instance does after it boots.";
+
 /** One comparison, as a report. */
-export function check(
-  inputs: Inputs,
-  rules: IgnoreRule[],
-  notes: string[],
-  now: Date,
-): { head: ReportHead; findings: Finding[] } {
-  const { findings: all, gaps, plans, checked, unclaimed } = reconcile(inputs);
+export function check(inputs: Inputs, rules: IgnoreRule[], notes: string[]): { head: ReportHead; findings: Finding[] } {
+  const { now } = inputs;
+  const estate = estateOf(inputs);
+  const { findings: all, gaps, notChecked, plans, checked, unclaimed } = reconcile(estate);
   const { account, regions, deniedRegions, origin, takenAt } = inputs.inventory;
   const hidden = new Map(rules.filter((rule) => !isExpired(rule, now)).map((rule) => [rule, 0]));
   const active = [...hidden.keys()];
@@ -66,7 +86,7 @@ export function check(
     version: 1,
     generatedAt: now.toISOString(),
     scope: scopeInWords(inputs),
-    status: statusOf(counts),
+    status: statusOf(counts, checked),
     counts,
     checked,
     unclaimed,
@@ -82,6 +102,13 @@ export function check(
       },
     ],
     notRead: gaps.map((gap) => ({ ...gap, account })),
+    notChecked,
+    vitals:
+      inputs.group === undefined
+        ? undefined
+        : unique(estate.askedAbout.map(({ key }) => estate.resourceAt(key))).map((resource) =>
+            vitalsOf(estate, resource),
+          ),
     ignored: [...hidden]
       .filter(([, count]) => count > 0)
       .map(([rule, count]) => ({ match: describeRule(rule), reason: rule.reason, expires: rule.expires, count })),
@@ -92,7 +119,7 @@ export function check(
       ...rules
         .filter((rule) => isExpired(rule, now))
         .map((rule) => `The ignore rule for ${describeRule(rule)} expired on ${rule.expires?.slice(0, 10)}.`),
-      ...(inputs.group ? [`Not checked: ${listed(BEYOND_DIAGNOSIS, 10).replaceAll(", unless", " unless")}.`] : []),
+      ...(inputs.group ? [BEYOND_DIAGNOSIS] : []),
     ],
   };
   return { head, findings };

@@ -1,10 +1,14 @@
+import { groupBy, pick, sole } from "@/lib/base/collections";
 import { keyerFor } from "@/lib/base/digests";
 import { plainText } from "@/lib/base/search";
-import { ENGINE_VERSION, reconcileContext } from "@/lib/engine";
-import { contextOf, type Inputs } from "@/lib/engine/context";
+import { ENGINE_VERSION, estateOf, reconcile } from "@/lib/engine";
+import type { Estate, Inputs } from "@/lib/engine/estate";
+import { demandsOf } from "@/lib/engine/launch/demands";
+import { recheck } from "@/lib/engine/recheck";
 import { viewsOf } from "@/lib/engine/views";
 import { changesBetween } from "@/lib/engine/views/changes";
 import type { Inventory } from "@/lib/model/aws/inventory";
+import type { NotChecked } from "@/lib/model/findings/finding";
 import type { ResourceView, SnapshotChange } from "@/lib/model/findings/views";
 import type {
   AccountInputs,
@@ -13,7 +17,9 @@ import type {
   EvaluationResult,
   StoredSnapshot,
 } from "@/lib/model/installation/records";
-import { findingRows, resourceRow } from "@/lib/watch/rows";
+import type { Workspace } from "@/lib/model/terraform/inputs";
+import { foldedByObstacle } from "@/lib/watch/folding";
+import { resourceRow, withRows } from "@/lib/watch/rows";
 import { blobOf, inventoryOf, withKeyedDigests } from "@/lib/watch/snapshot-format";
 import { transitionsOf } from "@/lib/watch/transitions";
 import { check, stateUsed } from "./check";
@@ -46,17 +52,46 @@ const lacksPlannedImages = ({ inventory, workspaces }: Inputs): boolean =>
       wantedIn(workspaces, region).images.some((id) => /^ami-[\w-]+$/.test(id) && !asked.includes(id)),
   );
 
+/** What was refused will be refused again. */
+const lacksPlannedAnswers = (estate: Estate): boolean =>
+  demandsOf(estate).some(({ listing, region }) => /^(whole|absent)$/.test(estate.world.in(region).statusOf(listing)));
+
+function byReason(notChecked: NotChecked[]): EvaluationDetails["notChecked"] {
+  const alike = groupBy(notChecked, ({ check, reason }) => `${check} ${reason}`);
+  return [...alike.values()].flatMap((some) =>
+    some.slice(0, 1).map((first) => ({
+      ...pick(first, "check", "reason", "action"),
+      resources: some.map(({ resource }) => resource),
+    })),
+  );
+}
+
+/** The state that a stored finding came from, or the copy that has taken over from it. */
+function workspaceFinder(
+  { workspaces, copies }: ReturnType<typeof inputsOf>,
+  lineages: Map<string | null, string>,
+): (sourceId: string | null) => Workspace | undefined {
+  const byId = new Map<string | null, Workspace>([
+    ...workspaces.map((each) => [each.id, each] as const),
+    ...[...copies].map(([copy, original]) => [copy.id, original] as const),
+  ]);
+  const byLineage = groupBy(workspaces, ({ state }) => state.lineage ?? "");
+  return (sourceId) => byId.get(sourceId) ?? sole(byLineage.get(lineages.get(sourceId) ?? " ") ?? []);
+}
+
 /** One account's stored inputs in; what the store must change out. The findings are those that `check` would give. */
 export function evaluate(request: EvaluationRequest): EvaluationResult {
   const inputs = inputsOf(request, inventoryOf(request.snapshot));
-  const context = contextOf(inputs);
-  const { findings, gaps, plans, checked, unclaimed } = reconcileContext(context);
+  const estate = estateOf(inputs);
+  const { findings, notChecked, gaps, plans, checked, unclaimed } = reconcile(estate);
   const sources = new Map(request.sources.map((source) => [source.id, source]));
   const details: EvaluationDetails = {
     scope: request.scope,
     checked,
     unclaimed,
     gaps,
+    notChecked: byReason(notChecked),
+    copies: [...inputs.copies].map(([{ id }, { state }]) => ({ id, of: state.name })),
     states: inputs.workspaces.map(({ id, state, unsettled }) => ({
       ...stateUsed(state),
       id,
@@ -65,35 +100,48 @@ export function evaluate(request: EvaluationRequest): EvaluationResult {
     })),
     plans: plans.map((plan) => ({ ...plan, id: sources.get(plan.workspace)?.plan?.id ?? "" })),
   };
-  const rows = findingRows(findings, new Map(request.sources.map(({ name, id }) => [name, id])));
+
+  const lineages = new Map<string | null, string>(request.lineages);
+  const workspaceAt = workspaceFinder(inputs, lineages);
+  const isUpgrade = (request.previousEngine ?? ENGINE_VERSION) < ENGINE_VERSION;
+  const transitions = transitionsOf({
+    seen: withRows(
+      foldedByObstacle(findings, request.ignoreRules),
+      new Map(request.sources.map(({ name, id }) => [name, id])),
+    ),
+    episodes: request.episodes,
+    lineages,
+    isUpgrade,
+    recheck: ({ finding, sourceId }) => recheck(estate, finding, workspaceAt(sourceId)),
+  });
+
   const isNewPlan = details.plans.some(({ id }) => !request.previous?.plans.some((plan) => plan.id === id));
+  const awaitsScan = inputs.workspaces.some(({ unsettled }) => unsettled?.addresses);
   return {
-    ...transitionsOf(request.open, {
-      findings,
-      rows,
-      details,
-      regions: request.snapshot.regions,
-      previous: request.previous,
-    }),
+    ...transitions,
     engineVersion: ENGINE_VERSION,
+    isUpgrade,
     details,
-    resources: changedResources(viewsOf(context, findings), request.resourceDigests),
+    resources: changedResources(viewsOf(estate, findings), request.resourceDigests),
     planResults: details.plans.map((plan) => ({
       planId: plan.id,
       headline: plainText(plan.headline),
       data: JSON.stringify({
         verdict: plan,
-        findings: findings.filter(({ origin, state }) => origin === "plan" && (state ?? plan.state) === plan.state),
+        findings: findings.filter(
+          ({ origin, state, repairedByPlan }) =>
+            (origin === "plan" || repairedByPlan) && (state ?? plan.state) === plan.state,
+        ),
       }),
     })),
     wantsScan:
       request.snapshot.origin === "live" &&
-      (inputs.workspaces.some(({ unsettled }) => unsettled?.addresses) || (isNewPlan && lacksPlannedImages(inputs))),
+      (awaitsScan || (isNewPlan && (lacksPlannedImages(inputs) || lacksPlannedAnswers(estate)))),
   };
 }
 
 export const compareSnapshots = (stored: AccountInputs, from: StoredSnapshot, to: StoredSnapshot): SnapshotChange[] =>
-  changesBetween(contextOf(inputsOf(stored, inventoryOf(from))), contextOf(inputsOf(stored, inventoryOf(to))));
+  changesBetween(estateOf(inputsOf(stored, inventoryOf(from))), estateOf(inputsOf(stored, inventoryOf(to))));
 
 export const diagnose = (stored: AccountInputs, inventory: Inventory, group: string): ReturnType<typeof check> =>
-  check({ ...inputsOf(stored, withKeyedDigests(inventory, keyerFor(stored.digestKey))), group }, [], [], new Date());
+  check({ ...inputsOf(stored, withKeyedDigests(inventory, keyerFor(stored.digestKey))), group }, [], []);

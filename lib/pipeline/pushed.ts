@@ -4,8 +4,8 @@ import { describeIssues, IN_PLAIN_WORDS } from "@/lib/base/invalid";
 import { LIMITS } from "@/lib/base/limits";
 import { decodeText, parseJson } from "@/lib/base/text";
 import { type Attributes, isRecord } from "@/lib/base/values";
-import { SCHEMAS } from "@/lib/catalog/types";
-import type { Plan, State } from "@/lib/model/terraform";
+import { SCHEMAS } from "@/lib/catalog/schemas";
+import type { Plan, State } from "@/lib/model/terraform/inputs";
 import { withoutSecrets } from "@/lib/terraform/secrets";
 
 const text = z.string().max(5000);
@@ -39,6 +39,7 @@ const state: z.ZodType<State> = z.object({
   serial: z.int().optional(),
   lineage: text.optional(),
   resourceCount: z.int(),
+  kept: texts.optional(),
   resources: z
     .array(
       z.object({

@@ -1,9 +1,13 @@
 import { sole, unique } from "@/lib/base/collections";
 import { type Keyer, keyDigests, keyerFor } from "@/lib/base/digests";
-import type { Inputs } from "@/lib/engine/context";
+import { readerOf } from "@/lib/catalog/schemas";
+import { isJudged } from "@/lib/catalog/types";
+import type { Inputs } from "@/lib/engine/estate";
 import type { Inventory } from "@/lib/model/aws/inventory";
+import { STORED } from "@/lib/model/installation/documents";
 import type { AccountInputs, PreparedState, StoredSource } from "@/lib/model/installation/records";
-import { isJudged, type Place, type Plan, type State, type Workspace } from "@/lib/model/terraform";
+import type { Place, State, Workspace } from "@/lib/model/terraform/inputs";
+import { copiesAmong } from "@/lib/watch/copies";
 import { blobOf } from "@/lib/watch/snapshot-format";
 import { unsettledByLock } from "./workspaces";
 
@@ -27,6 +31,7 @@ export function prepareState({ name: _name, location: _location, ...read }: Stat
     serial: state.serial,
     lineage: state.lineage,
     fleetResources: judged.length,
+    reader: readerOf(state.kept),
     accounts,
     regions: unique(judged.map(({ region }) => region)).sort(),
     unplaced: accounts.length !== 1 && judged.some(({ account }) => !account),
@@ -40,7 +45,7 @@ function changedAddresses(now: State, then: string | undefined): string[] {
     new Map(
       state.resources.map((resource) => [`${resource.address} ${resource.deposed ?? ""}`, JSON.stringify(resource)]),
     );
-  const before = then ? (JSON.parse(then) as State) : NEVER_READ;
+  const before = then ? STORED.state(then) : NEVER_READ;
   const [old, current] = [linesOf(before), linesOf(now)];
   const changed = [...before.resources, ...now.resources].filter(
     ({ address, deposed }) => old.get(`${address} ${deposed ?? ""}`) !== current.get(`${address} ${deposed ?? ""}`),
@@ -55,6 +60,10 @@ function changedAddresses(now: State, then: string | undefined): string[] {
 function unsettledBy(source: StoredSource, state: State): Workspace["unsettled"] {
   const locked = unsettledByLock(source.name, source.lockedAt && { since: source.lockedAt }, new Date());
   if (locked) return locked;
+  if (source.isGone)
+    return {
+      reason: `The state ${source.name} is no longer in its backend. Restore it, or accept that in the review.`,
+    };
   if (source.error) return { reason: `The state ${source.name} could not be fetched: ${source.error}` };
   const addresses = source.atSnapshot ? changedAddresses(state, source.atSnapshot.data) : [];
   return addresses.length > 0
@@ -65,28 +74,39 @@ function unsettledBy(source: StoredSource, state: State): Workspace["unsettled"]
 /** A source's share in one account. */
 function workspaceOf(source: StoredSource, account: string): Workspace {
   const whole: State = {
-    ...(source.data ? JSON.parse(source.data) : NEVER_READ),
+    ...(source.data ? STORED.state(source.data) : NEVER_READ),
     name: source.name,
     location: source.location,
   };
   const home = sole(whole.resources.map((resource) => resource.account)) ?? source.assignedAccount;
   const isHere = (place: Place): boolean => (place.account ?? home) === account;
-  const plan = source.plan && (JSON.parse(source.plan.data) as Plan);
+  const plan = source.plan && STORED.plan(source.plan.data);
   return {
     id: source.id,
     state: { ...whole, resources: whole.resources.filter(isHere) },
-    plan: plan && { ...plan, changes: plan.changes.filter((change) => isHere(change) || !(change.account ?? home)) },
+    plan: plan && {
+      ...plan,
+      isUnproven: source.plan?.isUnproven,
+      changes: plan.changes.filter((change) => isHere(change) || !(change.account ?? home)),
+    },
     unsettled: unsettledBy(source, whole),
+    isUnread: source.data === undefined,
   };
 }
 
 export const workspacesOf = ({ sources, account }: AccountInputs): Workspace[] =>
   sources.map((source) => workspaceOf(source, account));
 
-export const inputsOf = (stored: AccountInputs, inventory: Inventory): Inputs => ({
-  inventory,
-  workspaces: workspacesOf(stored),
-  scope: stored.scope,
-  producers: stored.producers.map((producer) => ({ ...producer, outputs: JSON.parse(producer.outputs) })),
-  keyer: keyerFor(stored.digestKey),
-});
+export function inputsOf(stored: AccountInputs, inventory: Inventory): Inputs & { copies: Map<Workspace, Workspace> } {
+  const all = workspacesOf(stored);
+  const copies = copiesAmong(all);
+  return {
+    inventory,
+    copies,
+    workspaces: all.filter((workspace) => !copies.has(workspace)),
+    scope: stored.scope,
+    now: stored.now,
+    producers: stored.producers.map((producer) => ({ ...producer, outputs: JSON.parse(producer.outputs) })),
+    keyer: keyerFor(stored.digestKey),
+  };
+}

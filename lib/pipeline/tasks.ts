@@ -2,15 +2,17 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Access } from "@/lib/aws/access";
 import { readSaved, type SavedFile } from "@/lib/aws/saved";
-import { keyDigests, keyerFor } from "@/lib/base/digests";
-import { SCHEMAS } from "@/lib/catalog/types";
-import type { Inventory, Items } from "@/lib/model/aws/inventory";
+import { keyDigests, keyerFor, sha256 } from "@/lib/base/digests";
+import type { Attributes } from "@/lib/base/values";
+import { SCHEMAS } from "@/lib/catalog/schemas";
+import type { Inventory } from "@/lib/model/aws/inventory";
+import { STORED } from "@/lib/model/installation/documents";
 import type { AccountInputs, PreparedSnapshot, PreparedState, StoredSnapshot } from "@/lib/model/installation/records";
-import type { State } from "@/lib/model/terraform";
 import { readPlan } from "@/lib/terraform";
-import { prepareSnapshot } from "@/lib/watch/snapshot-format";
+import { prepareSnapshot, withOtherRegions } from "@/lib/watch/snapshot-format";
 import { readLive } from "./check";
 import { compareSnapshots, diagnose, evaluate } from "./evaluate";
+import { proofOfState } from "./plan-proof";
 import { readPushed } from "./pushed";
 import { prepareState, workspacesOf } from "./stored-states";
 import { stateIn } from "./workspaces";
@@ -30,18 +32,18 @@ export interface ScanRequest {
 export const TASKS = {
   readState: ({ digestKey, ...file }: Upload): PreparedState => prepareState(stateIn(file), keyerFor(digestKey)),
 
-  readPlan({ name, bytes, digestKey, state }: Upload & { state: string }): { data: string; isForState: boolean } {
-    const stored = JSON.parse(state) as State;
+  readPlan({ name, bytes, digestKey, state }: Upload & { state: string }): {
+    data: string;
+    fileDigest: string;
+    proof: ReturnType<typeof proofOfState>;
+  } {
+    const stored = STORED.state(state);
     const { plan, priorState } = readPlan(name, bytes, SCHEMAS, stored);
-    const held = new Set(stored.resources.map(({ id }) => id));
-    const planned =
-      priorState?.resources.map(({ id }) => id) ??
-      plan.changes.flatMap(({ before, importing, action }) =>
-        action === "create" || importing ? [] : [String(before?.id)],
-      );
+    const keyer = keyerFor(digestKey);
     return {
-      data: JSON.stringify(keyDigests(plan, keyerFor(digestKey))),
-      isForState: planned.length === 0 || planned.some((id) => held.has(id)),
+      data: JSON.stringify(keyDigests(plan, keyer)),
+      fileDigest: keyer(sha256(bytes)),
+      proof: proofOfState(plan, priorState, bytes, stored),
     };
   },
 
@@ -54,12 +56,24 @@ export const TASKS = {
     };
   },
 
-  readSaved({ files, region, digestKey }: Keyed<{ files: SavedFile[]; region?: string }>): {
+  readSaved({
+    files,
+    region,
+    previous,
+    digestKey,
+  }: Keyed<{ files: SavedFile[]; region?: string; previous?: StoredSnapshot }>): {
     snapshot: PreparedSnapshot;
     skipped: string[];
   } {
     const { inventory, skipped } = readSaved(files, region);
-    return { snapshot: prepareSnapshot(inventory, keyerFor(digestKey), new Date()), skipped };
+    return {
+      snapshot: prepareSnapshot(
+        previous ? withOtherRegions(inventory, previous) : inventory,
+        keyerFor(digestKey),
+        new Date(),
+      ),
+      skipped,
+    };
   },
 
   async scan({ inputs, access, regions, remembered, port }: ScanRequest): Promise<PreparedSnapshot> {
@@ -68,8 +82,10 @@ export const TASKS = {
       regions,
       workspaces: workspacesOf(inputs),
       expectedAccount: inputs.account,
-      remembered: (region): Items["templateVersions"][] =>
-        JSON.parse(remembered.find(({ listing }) => listing === `templateVersions ${region}`)?.data ?? "[]"),
+      // Readiness covers every group and fleet, in a state or not.
+      scope: "account",
+      remembered: (kind, region): Attributes[] =>
+        JSON.parse(remembered.find(({ listing }) => listing === `${kind} ${region}`)?.data ?? "[]"),
       onProgress: (done, total) => port?.postMessage(done / total),
     });
     return prepareSnapshot(inventory, keyerFor(inputs.digestKey), new Date());
@@ -85,7 +101,8 @@ export const TASKS = {
       access,
       regions,
       group,
-      workspaces: [],
+      scope: "state",
+      workspaces: workspacesOf(inputs),
       expectedAccount: inputs.account,
     });
     return diagnose(inputs, inventory, group);

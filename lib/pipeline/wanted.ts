@@ -1,13 +1,14 @@
 import { unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
+import type { Wanted } from "@/lib/catalog/listing";
 import { type Reference, referencesOf } from "@/lib/catalog/references";
-import { RESOURCE_TYPES } from "@/lib/catalog/types";
-import type { Wanted } from "@/lib/model/aws/inventory";
-import { LISTINGS } from "@/lib/model/aws/inventory";
-import { isJudged, type Workspace } from "@/lib/model/terraform";
+import { REFERS_TO } from "@/lib/catalog/referents";
+import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import { isJudged, typeNamed } from "@/lib/catalog/types";
+import type { Workspace } from "@/lib/model/terraform/inputs";
 
 const referencesIn = (type: string, attributes: Attributes | undefined): Reference[] =>
-  attributes && isJudged(type) ? referencesOf(RESOURCE_TYPES[type].fields, attributes) : [];
+  referencesOf(typeNamed(type)?.fields ?? [], attributes ?? {});
 
 /** What AWS's own listings may not name: the images of states and plans, and the template versions of plans. */
 export function wantedIn(workspaces: Workspace[], region: string): Wanted {
@@ -19,12 +20,16 @@ export function wantedIn(workspaces: Workspace[], region: string): Wanted {
     ({ plan }) => plan?.changes.filter(isHere).flatMap(({ type, after }) => referencesIn(type, after)) ?? [],
   );
   const resources = workspaces.flatMap(({ state, plan }) => [...state.resources, ...(plan?.changes ?? [])]);
+  const siblings = workspaces.flatMap(({ state }) => state.resources.filter(isHere));
+  const ofControllers = siblings.flatMap(
+    ({ type, attributes }) => siblingTypeNamed(type)?.launchesFrom?.(attributes)?.source ?? [],
+  );
   return {
     hasResources: resources.some(
-      (each) => isJudged(each.type) && !LISTINGS[RESOURCE_TYPES[each.type].listing].global && isHere(each),
+      (each) => isJudged(each.type) && !typeNamed(each.type)?.listing.isGlobal && isHere(each),
     ),
-    images: unique([...stored, ...planned].map(({ kind, value }) => (kind === "image" ? value : undefined))),
-    templateVersions: planned.flatMap(({ template }) => template ?? []),
+    images: unique([...stored, ...planned].map(({ to, value }) => (to === REFERS_TO.image ? value : undefined))),
+    templateVersions: [...planned, ...ofControllers].flatMap(({ template }) => template ?? []),
   };
 }
 

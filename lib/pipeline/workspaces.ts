@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { InputError } from "@/lib/base/errors";
 import { utcMinute } from "@/lib/base/words";
-import { SCHEMAS } from "@/lib/catalog/types";
-import type { StateLock } from "@/lib/model/terraform";
-import { isJudged, type State, type Workspace } from "@/lib/model/terraform";
+import { KEPT_TODAY, SCHEMAS } from "@/lib/catalog/schemas";
+import type { State, StateLock, Workspace } from "@/lib/model/terraform/inputs";
 import { readPlan, readState } from "@/lib/terraform";
+import { copiesAmong } from "@/lib/watch/copies";
 
 export interface InputFile {
   name: string;
@@ -27,15 +27,9 @@ export function unsettledByLock(name: string, lock: StateLock | undefined, now: 
 
 export const stateIn = ({ name, bytes, location }: InputFile): State => ({
   ...readState(name, bytes, SCHEMAS),
+  kept: KEPT_TODAY,
   location,
 });
-
-/** Copies of a state share their lineage, but so do states that were split from one. Only copies share resources too. */
-function isCopyOf(state: State, other: State): boolean {
-  if (!state.lineage || state.lineage !== other.lineage) return false;
-  const held = new Set(other.resources.map(({ address, id }) => `${address} ${id}`));
-  return state.resources.some(({ type, address, id }) => isJudged(type) && held.has(`${address} ${id}`));
-}
 
 /** A file's own name is enough in a report, unless another has the same. */
 function withShortNames(workspaces: Workspace[]): Workspace[] {
@@ -84,23 +78,13 @@ export async function readWorkspaces(
       });
   }
 
-  const current = all.filter((workspace, at) => {
-    const serial = workspace.state.serial ?? 0;
-    const newer = all.find(
-      ({ state }, other) =>
-        other !== at &&
-        ((state.serial ?? 0) > serial || (state.serial === serial && other < at)) &&
-        isCopyOf(workspace.state, state),
-    );
-    if (newer && workspace.plan)
+  const copies = copiesAmong(all);
+  for (const [{ state, plan }, { state: newer }] of copies) {
+    if (plan)
       throw new InputError(
-        `The plan belongs to ${workspace.state.name}, which is an older copy of ${newer.state.name}. Give only one of them.`,
+        `The plan belongs to ${state.name}, which is an older copy of ${newer.name}. Give only one of them.`,
       );
-    if (newer)
-      notes.push(
-        `${workspace.state.name} was left out: ${newer.state.name} is the same state at serial ${newer.state.serial}.`,
-      );
-    return !newer;
-  });
-  return { workspaces: withShortNames(current), notes };
+    notes.push(`${state.name} was left out: ${newer.name} is the same state at serial ${newer.serial}.`);
+  }
+  return { workspaces: withShortNames(all.filter((workspace) => !copies.has(workspace))), notes };
 }

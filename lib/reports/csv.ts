@@ -3,18 +3,18 @@ import type { Report } from "@/lib/model/findings/report";
 import { HEADERS, rowOf } from "./columns";
 import { type Chunks, factsOf, headlineOf } from "./summary";
 
-const line = (cells: string[]): string =>
+export const csvLine = (cells: string[]): string =>
   stringify([cells], { escape_formulas: true, record_delimiter: "windows", quoted_match: /[\r\n]/ });
 
 /** One row a finding, so that it loads as a table. What the report covers is in the last column of the first row. */
 export async function* writeCsv({ head, findings }: Report): Chunks {
   // Without the mark, Excel reads UTF-8 as a local code page.
-  yield `\uFEFF${line([...HEADERS, "report"])}`;
+  yield `\uFEFF${csvLine([...HEADERS, "report"])}`;
   let about = [headlineOf(head), ...factsOf(head).map(([label, value]) => `${label}: ${value}`)]
     .join(" | ")
     .slice(0, 32_000);
   for await (const finding of findings) {
-    yield line([...rowOf(finding), about]);
+    yield csvLine([...rowOf(finding), about]);
     about = "";
   }
 }

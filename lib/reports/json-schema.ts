@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RULE_NAMES, SEVERITIES, VERDICTS } from "@/lib/model/findings/verdicts";
+import { SEVERITIES, VERDICTS } from "@/lib/model/findings/verdicts";
 
 const text = z.string();
 const maybe = z.string().optional();
@@ -10,7 +10,10 @@ export const findingSchema = z.looseObject({
   verdict: z.enum(VERDICTS),
   attribute: maybe.describe("Dotted. A set's members take their position in the state."),
   attributeKey: maybe.describe("The attribute by device or tag name, which survives reordering."),
-  rule: text.meta({ description: "Later releases can add rules.", examples: RULE_NAMES.slice(0, 3) }),
+  rule: text.meta({
+    description: "Later releases can add rules.",
+    examples: ["instance-profile-missing", "attribute-drift"],
+  }),
   severity: z.enum(SEVERITIES),
   summary: text,
   values: z.looseObject({ state: maybe, aws: maybe, plan: maybe }),
@@ -21,6 +24,10 @@ export const findingSchema = z.looseObject({
   affects: z.array(text).describe("Groups and fleets further up the launch chain."),
   cause: maybe.describe("Equal for findings that have one cause."),
   origin: z.enum(["live", "plan"]).describe("plan: it would not exist without the plan."),
+  repairedByPlan: z.boolean().optional().describe("Of a fault in AWS today: the plan would end it."),
+  concernsPlan: z.boolean().optional().describe("Of an unknown: it leaves open whether the plan breaks something."),
+  resourceKey: maybe.describe("Identifies the resource within its account."),
+  valuesDigest: maybe.describe("Changes when the values do."),
   type: text,
   account: maybe,
   region: maybe,
@@ -76,6 +83,23 @@ export const reportSchema = z
     notRead: z.array(
       z.looseObject({ account: maybe, region: text, action: text, status: text, reason: text, optional: z.boolean() }),
     ),
+    notChecked: z
+      .array(z.looseObject({ account: maybe, resource: text, check: text, reason: text, action: maybe }))
+      .describe("Checks that could not be made. They leave the status alone."),
+    vitals: z
+      .array(
+        z.looseObject({
+          name: text,
+          region: text,
+          desired: z.number().optional(),
+          inService: z.number().optional(),
+          pending: z.number().optional(),
+          lastActivity: maybe,
+          launchesWith: z.array(text),
+        }),
+      )
+      .optional()
+      .describe("With --group."),
     ignored: z.array(z.looseObject({ match: text, reason: text, expires: maybe, count })),
     plans: z.array(planSchema),
     notes: z.array(text),

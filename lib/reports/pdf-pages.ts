@@ -10,7 +10,7 @@ export const GREY = "#52525b";
 export const RULE = "#d4d4d8";
 
 /** A4 pages with a running footer, and the few blocks that reports are made of. */
-export class Pages {
+export class PdfPages {
   readonly doc: PDFKit.PDFDocument;
   readonly width: number;
   private readonly glyphs = openSync(fontFile("DejaVuSans-Bold")) as Font;
@@ -86,7 +86,7 @@ export class Pages {
     doc.y = top + height + gap;
   }
 
-  line(text: string, options: Parameters<Pages["row"]>[2] = {}): void {
+  line(text: string, options: Parameters<PdfPages["row"]>[2] = {}): void {
     this.row([text], [this.width], options);
   }
 

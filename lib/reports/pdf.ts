@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import type { Report } from "@/lib/model/findings/report";
-import { GREY, Pages } from "./pdf-pages";
+import { GREY, PdfPages } from "./pdf-pages";
 import { type Chunks, detailsOf, factsOf, headlineOf, placeOf, VERDICT_COLOURS } from "./summary";
 
 export async function* writePdf({ head, findings }: Report): Chunks {
-  const pages = new Pages("fleetdiff report");
+  const pages = new PdfPages("fleetdiff report");
   const columns = [70, pages.width - 70];
   pages.line("fleetdiff report", { font: "bold", size: 18, gap: 6 });
   pages.line(headlineOf(head), { size: 10, gap: 10 });

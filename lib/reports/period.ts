@@ -1,6 +1,6 @@
 import { duration, plural, utcMinute } from "@/lib/base/words";
 import type { PeriodReport } from "@/lib/model/findings/report";
-import { GREY, MARGIN, Pages, RULE } from "./pdf-pages";
+import { GREY, MARGIN, PdfPages, RULE } from "./pdf-pages";
 import type { Chunks, Fact } from "./summary";
 import { workbook } from "./workbook";
 
@@ -78,7 +78,7 @@ const tablesOf = ({ accounts, repair, exceptions, signOffs }: PeriodReport): Tab
   },
 ];
 
-function chart(pages: Pages, days: PeriodReport["days"]): void {
+function chart(pages: PdfPages, days: PeriodReport["days"]): void {
   const { doc } = pages;
   const [height, left, width] = [110, MARGIN + 30, pages.width - 30];
   pages.heading("Open findings at the end of each day");
@@ -105,7 +105,7 @@ function chart(pages: Pages, days: PeriodReport["days"]): void {
 }
 
 export async function* writePeriodPdf(report: PeriodReport): Chunks {
-  const pages = new Pages(`fleetdiff, ${report.from} to ${report.to}`);
+  const pages = new PdfPages(`fleetdiff, ${report.from} to ${report.to}`);
   pages.line("Drift control report", { font: "bold", size: 18, gap: 10 });
   pages.facts(factsOf(report));
   chart(pages, report.days);

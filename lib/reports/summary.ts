@@ -1,8 +1,10 @@
-import { plural, utcMinute } from "@/lib/base/words";
+import { groupBy, unique } from "@/lib/base/collections";
+import { listed, plural, utcMinute } from "@/lib/base/words";
 import { deniedRegionsNote } from "@/lib/model/aws/inventory";
 import type { Counts } from "@/lib/model/findings/finding";
 import { type AccountRead, alarmsIn, type ReportedFinding, type ReportHead } from "@/lib/model/findings/report";
 import { VERDICTS, type Verdict } from "@/lib/model/findings/verdicts";
+import { vitalFacts } from "@/lib/model/findings/views";
 
 export type Fact = [label: string, value: string];
 export type Chunks = AsyncIterable<string | Uint8Array>;
@@ -21,17 +23,35 @@ export const VERDICT_COLOURS: Record<Verdict, string> = {
 const countsInWords = (counts: Counts): string =>
   VERDICTS.flatMap((verdict) => (counts[verdict] ? `${counts[verdict]} ${verdict}` : [])).join(", ");
 
-export function headlineOf({ status, counts, checked, ignored }: ReportHead): string {
+export function headlineOf({ status, counts, checked, ignored, notChecked }: ReportHead): string {
   const hidden = ignored.reduce((sum, rule) => sum + rule.count, 0);
-  const among = `${plural(checked, "resource")} checked${hidden > 0 ? `, ${plural(hidden, "finding")} ignored` : ""}`;
+  const parts = [`${plural(checked, "resource")} checked`];
+  if (hidden > 0) parts.push(`${plural(hidden, "finding")} ignored`);
+  if (notChecked.length > 0) parts.push(`${plural(notChecked.length, "launch check")} not made`);
+  const among = parts.join(", ");
   if (status === "findings") {
     const { unknown, notice, ...alarms } = counts;
     const besides = countsInWords({ unknown, notice });
     return `${plural(alarmsIn(counts), "finding")} to look at (${countsInWords(alarms)})${besides && `, besides ${besides}`}; ${among}.`;
   }
-  if (status === "incomplete")
-    return `Incomplete: nothing wrong was found, but not everything could be checked; ${among}.`;
-  return checked === 0 ? "No fleet resource was there to check." : `Nothing to repair; ${among}.`;
+  if (status === "in-sync") return `Nothing to repair; ${among}.`;
+  if (checked === 0 && !counts.unknown) return "Incomplete: no fleet resource was there to check.";
+  return `Incomplete: nothing wrong was found, but not everything could be checked; ${among}.`;
+}
+
+const MOST_REASONS = 12;
+
+/** One line for each reason, however many resources share it. */
+function notCheckedFacts({ notChecked }: ReportHead): Fact[] {
+  const byReason = [...groupBy(notChecked, ({ reason }) => reason)];
+  const facts = byReason.slice(0, MOST_REASONS).map(([reason, some]): Fact => {
+    const [checks, resources] = [unique(some.map(({ check }) => check)), unique(some.map(({ resource }) => resource))];
+    return ["Not checked", `${listed(checks)} of ${listed(resources, 2)}. ${reason}`];
+  });
+  const more = byReason.length - MOST_REASONS;
+  return more > 0
+    ? [...facts, ["Not checked", `There are ${plural(more, "more reason")}. The JSON report has them all.`]]
+    : facts;
 }
 
 function accountFacts(
@@ -79,6 +99,7 @@ export function factsOf(head: ReportHead): Fact[] {
     ],
   );
   return [
+    ...(head.vitals ?? []).flatMap(vitalFacts),
     ["Scope", head.scope],
     ["Made", utcMinute(head.generatedAt)],
     ...head.accounts.flatMap((account) => accountFacts(account, account.name !== undefined)),
@@ -90,6 +111,7 @@ export function factsOf(head: ReportHead): Fact[] {
       ],
     ),
     ...absentFacts,
+    ...notCheckedFacts(head),
     ...head.ignored.map(
       (rule): Fact => [
         "Ignored",

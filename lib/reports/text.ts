@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import type { Report, ReportedFinding } from "@/lib/model/findings/report";
 import type { Verdict } from "@/lib/model/findings/verdicts";
+import { vitalFacts } from "@/lib/model/findings/views";
 import { type Chunks, detailsOf, type Fact, factsOf, headlineOf } from "./summary";
 
 export interface Terminal {
@@ -61,12 +62,15 @@ export async function* writeText({ head, findings }: Report, { colour, width }: 
     return lead + facts(detailsOf(finding), MARGIN, 10) + (snippet ?? "");
   };
 
-  yield facts(factsOf(head), 0, 13);
+  // Whoever asks about one group needs its numbers and the cause first, and how it was read last.
+  const about = facts(factsOf({ ...head, vitals: undefined }), 0, 13);
+  yield head.vitals ? facts(head.vitals.flatMap(vitalFacts), 0, 13) : about;
   const byCause = new Map<string, ReportedFinding[]>();
   for await (const finding of findings) {
     const key = finding.cause ?? finding.fingerprint;
     if (!byCause.get(key)?.push(finding)) byCause.set(key, [finding]);
   }
   for (const group of byCause.values()) yield group.map((finding, at) => entry(finding, at > 0)).join("");
+  if (head.vitals) yield `\n${about}`;
   yield `\n${paint("bold", paint(head.status === "in-sync" ? "green" : head.status === "findings" ? "red" : "yellow", wrapped(headlineOf(head), 0, width)))}\n`;
 }

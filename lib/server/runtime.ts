@@ -2,10 +2,13 @@
 import { dispatch } from "@/lib/api/dispatch";
 import type { Backend } from "@/lib/api/operation";
 import { viewerOf } from "@/lib/auth/viewer";
+import { exportScript } from "@/lib/aws/export-script";
 import { policyAs } from "@/lib/aws/policy";
 import { RefusedError } from "@/lib/base/errors";
 import { compareSnapshots } from "@/lib/jobs/inspect";
+import type { Vocabulary } from "@/lib/model/findings/views";
 import type { Viewer } from "@/lib/model/installation/access";
+import { VOCABULARY } from "@/lib/pipeline/vocabulary";
 import { listAudit } from "@/lib/store/access/audit";
 import { findInvitation, listInvitations } from "@/lib/store/access/invitations";
 import { hasUsers, listPeople } from "@/lib/store/access/people";
@@ -23,6 +26,7 @@ import { getFinding, listFindings } from "@/lib/store/findings/findings";
 import { listIgnoreRules } from "@/lib/store/reviews/ignore-rules";
 import { listSignOffs, reviewQueue } from "@/lib/store/reviews/reviews";
 import { getSettings } from "@/lib/store/settings";
+import { findUsages, listReadiness } from "@/lib/store/snapshots/readiness";
 import { getResource, listResources, versionsSeen } from "@/lib/store/snapshots/resources";
 import { listScans } from "@/lib/store/snapshots/scans";
 import { listSnapshots } from "@/lib/store/snapshots/snapshots";
@@ -32,6 +36,8 @@ import { listSources } from "@/lib/store/states/source-list";
 import type { Store } from "@/lib/store/store";
 
 const READS = {
+  findUsages,
+  listReadiness,
   accountNames,
   getAccount,
   getFinding,
@@ -75,6 +81,8 @@ export interface Visit {
   read: Bound<typeof READS> & {
     compareSnapshots(account: string, from: number, to: number): ReturnType<typeof compareSnapshots>;
     policyAs: typeof policyAs;
+    exportScript: typeof exportScript;
+    vocabulary: Vocabulary;
   };
   /** Only for admins. */
   admin?: Bound<typeof ADMIN_READS>;
@@ -90,7 +98,13 @@ export interface Runtime {
 
 export function createRuntime(backend: Backend, onError: (error: unknown) => void): Runtime {
   const { store, auth, services, hasOidc } = backend;
-  const read = { ...bound(store, READS), compareSnapshots: compareSnapshots.bind(undefined, services), policyAs };
+  const read = {
+    ...bound(store, READS),
+    compareSnapshots: compareSnapshots.bind(undefined, services),
+    policyAs,
+    exportScript,
+    vocabulary: VOCABULARY,
+  };
   const admin = bound(store, ADMIN_READS);
   return {
     api: (request) => dispatch(backend, request, onError),

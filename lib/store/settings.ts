@@ -1,5 +1,6 @@
+import { STORED } from "@/lib/model/installation/documents";
 import type { Tx } from "./database/database";
-import { parsed, type Store } from "./store";
+import type { Store } from "./store";
 
 export interface Settings {
   snapshotDays: number;
@@ -12,7 +13,7 @@ const DEFAULTS: Settings = { snapshotDays: 90, evidenceMonths: 15, reviewDays: 7
 
 export async function getSettings({ db }: Store): Promise<Settings> {
   const row = await db.setting.findUnique({ where: { key: "settings" } });
-  return { ...DEFAULTS, ...(row && parsed<Settings>(row.value)) };
+  return { ...DEFAULTS, ...(row && STORED.settings(row.value)) };
 }
 
 export async function saveSettings({ db }: Store, settings: Settings): Promise<Settings> {

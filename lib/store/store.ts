@@ -11,7 +11,6 @@ export const DAY_MS = 86_400_000;
 export const PAGE_SIZE = 50;
 
 export const dayOf = (time: Date): string => time.toISOString().slice(0, 10);
-export const parsed = <T>(text: string): T => JSON.parse(text) as T;
 
 /** Prisma hands `contains` to LIKE as it is. */
 export const literally = (text: string): string => text.replace(/[\\%_]/g, "\\$&");

@@ -1,6 +1,6 @@
 import { unique } from "@/lib/base/collections";
 import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf, textsOf } from "@/lib/base/values";
-import { withoutKeys } from "@/lib/model/terraform";
+import { withoutKeys } from "@/lib/model/terraform/addresses";
 
 interface Scope {
   module: Attributes;

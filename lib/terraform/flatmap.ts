@@ -1,7 +1,7 @@
 import { append } from "@/lib/base/collections";
 import { LIMITS, refuseDeep, refuseMany } from "@/lib/base/limits";
 import { type Attributes, type Json, UNKNOWN } from "@/lib/base/values";
-import type { AttributeSchema } from "@/lib/model/terraform";
+import type { AttributeSchema } from "@/lib/model/terraform/inputs";
 
 export const UNKNOWN_PLACEHOLDER = "74D93920-ED26-11E3-AC10-0800200C9A66";
 

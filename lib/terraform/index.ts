@@ -1,6 +1,6 @@
 import { InputError } from "@/lib/base/errors";
 import { naming } from "@/lib/base/text";
-import type { Plan, Schemas, State } from "@/lib/model/terraform";
+import type { Plan, Schemas, State } from "@/lib/model/terraform/inputs";
 import { readJsonPlan } from "./plan-json";
 import { recognise } from "./recognise";
 import { readShownState, readStateFile } from "./state-formats";

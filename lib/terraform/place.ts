@@ -1,6 +1,6 @@
 import { type Attributes, dig, textOf } from "@/lib/base/values";
 import { parseArn, REGION_PATTERN, regionOfZone } from "@/lib/model/aws/arn";
-import type { Place } from "@/lib/model/terraform";
+import type { Place } from "@/lib/model/terraform/inputs";
 
 /** Where a resource says that it is. Fleets and old groups have no ARN of their own, so their other values speak. */
 export function placeOf(attributes: Attributes): Place {

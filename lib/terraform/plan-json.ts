@@ -10,16 +10,9 @@ import {
   textsOf,
   UNKNOWN,
 } from "@/lib/base/values";
-import {
-  isJudged,
-  type Plan,
-  type PlanAction,
-  type PlannedChange,
-  type Schemas,
-  type State,
-  type TypeSchema,
-  withoutKeys,
-} from "@/lib/model/terraform";
+import { isJudged } from "@/lib/catalog/types";
+import { withoutKeys } from "@/lib/model/terraform/addresses";
+import type { Plan, PlanAction, PlannedChange, Schemas, State, TypeSchema } from "@/lib/model/terraform/inputs";
 import { type Configured, ignoredTagsOf, readConfiguration } from "./configuration";
 import { placeOf } from "./place";
 import { withoutSecrets } from "./secrets";

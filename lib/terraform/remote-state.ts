@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/base/collections";
 import { isBase64, secretDigest } from "@/lib/base/digests";
 import { type Attributes, dig, isRecord, type Json, recordOf, textOf } from "@/lib/base/values";
-import type { Output, RemoteState, RenderedTemplate } from "@/lib/model/terraform";
+import type { Output, RemoteState, RenderedTemplate } from "@/lib/model/terraform/inputs";
 import { flatEntries } from "./flatmap";
 
 type Leaf = [path: string, text: string];

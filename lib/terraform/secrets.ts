@@ -14,7 +14,7 @@ import {
   mapLeaves,
   recordOf,
 } from "@/lib/base/values";
-import type { AttributeSchema, TypeSchema } from "@/lib/model/terraform";
+import type { AttributeSchema, TypeSchema } from "@/lib/model/terraform/inputs";
 
 const hideLeaf = (leaf: Json | undefined): Json | undefined =>
   !leaf || isDigest(leaf) || isUnknown(leaf) ? leaf : secretDigest(String(leaf));

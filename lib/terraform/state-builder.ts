@@ -2,14 +2,9 @@ import { remembered, sole } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import { LIMITS, refuseMany } from "@/lib/base/limits";
 import { type Attributes, type Json, textOf } from "@/lib/base/values";
-import {
-  isJudged,
-  type RemoteState,
-  type RenderedTemplate,
-  type Schemas,
-  type State,
-  type StateResource,
-} from "@/lib/model/terraform";
+import { keptBy, listingOfType } from "@/lib/catalog/schemas";
+import { isJudged } from "@/lib/catalog/types";
+import type { RemoteState, RenderedTemplate, Schemas, State, StateResource } from "@/lib/model/terraform/inputs";
 import { expandFlatmap } from "./flatmap";
 import { placeOf } from "./place";
 import { flatRemoteState, renderedTemplate, TEMPLATE_TYPES, typedRemoteState } from "./remote-state";
@@ -92,7 +87,14 @@ export function buildState(header: StateHeader, instances: Iterable<RawInstance>
   );
   for (const [resource, provider] of resources) {
     resource.account ??= byProvider.get(provider)?.account;
-    if (!resource.type.startsWith("aws_iam_")) resource.region ??= byProvider.get(provider)?.region;
+    if (!listingOfType(resource.type)?.isGlobal) resource.region ??= byProvider.get(provider)?.region;
   }
-  return { ...header, resourceCount, resources: resources.map(([resource]) => resource), remoteStates, rendered };
+  return {
+    ...header,
+    resourceCount,
+    resources: resources.map(([resource]) => resource),
+    remoteStates,
+    rendered,
+    kept: keptBy(schemas),
+  };
 }

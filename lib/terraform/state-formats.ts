@@ -1,6 +1,6 @@
 import { InputError } from "@/lib/base/errors";
 import { type Attributes, dig, isRecord, type Json, listOf, recordOf, textOf, textsOf } from "@/lib/base/values";
-import type { Schemas, State } from "@/lib/model/terraform";
+import type { Schemas, State } from "@/lib/model/terraform/inputs";
 import { outputsOf } from "./remote-state";
 import { mirrorOfPaths } from "./secrets";
 import { buildState, instanceAddress, type RawInstance } from "./state-builder";

@@ -1,9 +1,11 @@
+import { unique } from "@/lib/base/collections";
 import { shortDigest } from "@/lib/base/digests";
 import { plainText, termsOf } from "@/lib/base/search";
 import { type Finding, rankOf } from "@/lib/model/findings/finding";
 import { VERDICTS } from "@/lib/model/findings/verdicts";
 import type { ResourceView } from "@/lib/model/findings/views";
 import type { FindingRow, ResourceRow } from "@/lib/model/installation/records";
+import type { Seen } from "./matching";
 import { blobOf } from "./snapshot-format";
 
 const STATUS_ORDER: string[] = [...VERDICTS, "unclaimed", "in-sync", "other-owner"];
@@ -16,7 +18,7 @@ const tagsOf = (tags: Record<string, string>): string[] =>
   Object.entries(tags).flatMap(([key, value]) => [plainText(key), plainText(`${key}=${value}`)]);
 
 /** `findings` are worst first, so the first of a cause ranks its whole group. */
-export function findingRows(findings: Finding[], sourceIds: Map<string | undefined, string>): FindingRow[] {
+export function withRows(findings: Finding[], sourceIds: Map<string | undefined, string>): Seen[] {
   const groups = new Map<string, string>();
   return findings.map((finding) => {
     const { fingerprint, verdict, severity, rule, origin, valuesDigest, state } = finding;
@@ -27,7 +29,7 @@ export function findingRows(findings: Finding[], sourceIds: Map<string | undefin
     groups.set(cause, group);
     const sortKey = `${group}${twoDigits(rankOf(finding))}${fingerprint}`;
     const data = JSON.stringify(finding);
-    return {
+    const row: FindingRow = {
       fingerprint,
       verdict,
       severity,
@@ -43,8 +45,9 @@ export function findingRows(findings: Finding[], sourceIds: Map<string | undefin
       stateName: optional(state),
       tags: tagsOf(finding.tags),
       search: searchText([finding.resource, finding.awsId, finding.attributeKey, finding.summary, ...finding.affects]),
-      dataDigest: blobOf(sortKey + data).digest,
+      dataDigest: blobOf(sortKey + data + sourceIds.get(state)).digest,
     };
+    return { finding, row };
   });
 }
 
@@ -64,6 +67,11 @@ export function resourceRow(resource: ResourceView, { digest, data }: ReturnType
     sortKey: `${twoDigits(STATUS_ORDER.indexOf(status))}${plainText(resource.name, 200)}${digest.slice(0, 8)}`,
     tags: tagsOf(resource.tags),
     terms: termsOf(search),
+    readiness: resource.readiness?.status ?? null,
+    needs: unique(resource.readiness?.needs.flatMap(({ names }) => names) ?? []).map((name) =>
+      plainText(name.toLowerCase()),
+    ),
+    hasDoubts: Boolean(resource.readiness?.doubts.length),
     view: data,
   };
 }

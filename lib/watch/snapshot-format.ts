@@ -1,14 +1,17 @@
 import { byText } from "@/lib/base/collections";
 import { type Keyer, keyDigests, sha256 } from "@/lib/base/digests";
+import { InputError } from "@/lib/base/errors";
 import { plainText } from "@/lib/base/search";
 import { isRecord } from "@/lib/base/values";
-import { type Inventory, idOf, LISTINGS, type Listing, type ListingKind } from "@/lib/model/aws/inventory";
+import { listed } from "@/lib/base/words";
+import { listingNamed } from "@/lib/catalog/listings";
+import { imageAliases } from "@/lib/catalog/listings/image-aliases";
+import type { Inventory, Listing } from "@/lib/model/aws/inventory";
+import { ANY_REGION } from "@/lib/model/aws/inventory";
+import type { ListingHeader } from "@/lib/model/installation/documents";
+import { STORED } from "@/lib/model/installation/documents";
 import type { Blob, PreparedSnapshot, StoredSnapshot } from "@/lib/model/installation/records";
 
-/** A listing without its bulk. `asked` and `items` name blobs; without `items`, they are resource versions. */
-type Header = Pick<Listing, "kind" | "region" | "status" | "reason"> & { asked?: string; items?: string };
-
-const HOLDS_USER_DATA = new Set<ListingKind>(["launchConfigurations", "templateVersions", "fleets"]);
 const nameOf = ({ kind, region }: Pick<Listing, "kind" | "region">): string => `${kind} ${region}`;
 export const blobOf = (data: string): Blob => ({ digest: sha256(data).slice(0, 32), data });
 
@@ -21,7 +24,7 @@ function steady(item: unknown): unknown {
 export const withKeyedDigests = (inventory: Inventory, keyer: Keyer): Inventory => ({
   ...inventory,
   listings: inventory.listings.map((listing) =>
-    HOLDS_USER_DATA.has(listing.kind) ? { ...listing, items: keyDigests(listing.items, keyer) } : listing,
+    listingNamed(listing.kind).holdsUserData ? { ...listing, items: keyDigests(listing.items, keyer) } : listing,
   ),
 });
 
@@ -33,20 +36,20 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
     blobs.set(blob.digest, blob);
     return blob.digest;
   };
-  const headers = withKeyedDigests(inventory, keyer).listings.map(({ items, asked, ...header }): Header => {
+  const headers = withKeyedDigests(inventory, keyer).listings.map(({ items, asked, ...header }): ListingHeader => {
     const listing = nameOf(header);
-    const asVersions = header.status === "whole" && !LISTINGS[header.kind].churns;
+    const { id: idOf, churns, use } = listingNamed(header.kind);
+    // What is asked for on demand comes and goes with the question, which is no change in AWS.
+    const asVersions = header.status === "whole" && !churns && use !== "on-demand";
     if (asVersions)
-      for (const [id, item] of new Map(items.map((each) => [idOf(header.kind, each), each]))) {
+      for (const [id, item] of new Map(items.map((each) => [idOf(each), each]))) {
         const data = JSON.stringify(steady(item));
         versions.push({ listing, itemId: plainText(id), data, digest: blobOf(listing + data).digest });
       }
     return {
       ...header,
       asked: asked && stash(asked),
-      items: asVersions
-        ? undefined
-        : stash([...items].sort((a, b) => byText(idOf(header.kind, a), idOf(header.kind, b)))),
+      items: asVersions ? undefined : stash([...items].sort((a, b) => byText(idOf(a), idOf(b)))),
     };
   });
   const header = stash(headers.sort((a, b) => byText(nameOf(a), nameOf(b))));
@@ -58,7 +61,7 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
     regions: inventory.regions,
     deniedRegions: inventory.deniedRegions ?? [],
     whole: partial.every(
-      ({ kind, status }) => LISTINGS[kind].optional || (kind === "imageAliases" && status === "absent"),
+      ({ kind, status }) => listingNamed(kind).use !== "needed" || (kind === imageAliases.kind && status === "absent"),
     ),
     header,
     versions,
@@ -72,19 +75,38 @@ export function inventoryOf({ account, origin, takenAt, regions, header, blobs, 
     ...blobs.map(({ digest, data }) => [digest, data] as const),
     ...items.map(({ listing, data }) => [listing, data] as const),
   ]);
-  const blob = <T>(digest: string): T => {
+  const textOfBlob = (digest: string): string => {
     const text = texts.get(digest);
     // An empty listing in its place would make everything in it look deleted.
     if (text === undefined) throw new Error(`The stored snapshot lacks its part ${digest}.`);
-    return JSON.parse(text) as T;
+    return text;
   };
-  const listings = blob<Header[]>(header).map(
+  const listings = STORED.headers(textOfBlob(header)).map(
     ({ asked, items: own, ...listing }): Listing => ({
       ...listing,
-      asked: asked ? blob<string[]>(asked) : undefined,
-      items: own ? blob<Listing["items"]>(own) : JSON.parse(texts.get(nameOf(listing)) ?? "[]"),
+      asked: asked ? JSON.parse(textOfBlob(asked)) : undefined,
+      items: JSON.parse(own ? textOfBlob(own) : (texts.get(nameOf(listing)) ?? "[]")),
     }),
   );
   // The time of an import says nothing about when the CLI ran.
   return { account, origin, takenAt: origin === "live" ? takenAt : undefined, regions, listings };
+}
+
+/** Saved files are of one region. The account's other regions stay as they were last uploaded. */
+export function withOtherRegions(upload: Inventory, previous: StoredSnapshot): Inventory {
+  const others = previous.regions.filter((region) => region !== ANY_REGION && !upload.regions.includes(region));
+  if (others.length === 0) return upload;
+  if (upload.regions.includes(ANY_REGION))
+    throw new InputError(
+      `These files do not say which region they are of, and the account has ${listed(others)}. Name the region.`,
+    );
+  const kept = inventoryOf(previous).listings.filter(({ region }) => others.includes(region));
+  return {
+    ...upload,
+    regions: [...upload.regions, ...others].sort(),
+    listings: [
+      ...upload.listings,
+      ...kept.map((listing) => ({ ...listing, importedAt: listing.importedAt ?? previous.takenAt })),
+    ],
+  };
 }

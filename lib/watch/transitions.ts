@@ -1,71 +1,108 @@
-import { groupBy } from "@/lib/base/collections";
-import { RESOURCE_TYPES } from "@/lib/catalog/types";
-import { ANY_REGION, GLOBAL } from "@/lib/model/aws/inventory";
-import type { Finding } from "@/lib/model/findings/finding";
-import { isAlarm, RULES } from "@/lib/model/findings/verdicts";
-import type { EvaluationDetails, FindingRow, OpenEpisode, Transitions } from "@/lib/model/installation/records";
-import { isJudged } from "@/lib/model/terraform";
+// A finding's life: what opens, goes on, is held, resolves or closes, and which of that is news.
 
-export interface Sighting {
-  findings: Finding[];
-  rows: FindingRow[];
-  regions: string[];
-  details: EvaluationDetails;
-  previous?: EvaluationDetails;
+import { append } from "@/lib/base/collections";
+import type { Finding, Recheck } from "@/lib/model/findings/finding";
+import { stemOf } from "@/lib/model/findings/finding";
+import type { Severity } from "@/lib/model/findings/verdicts";
+import { isAlarm, SEVERITIES } from "@/lib/model/findings/verdicts";
+import { STORED } from "@/lib/model/installation/documents";
+import type { Continuation, KnownEpisode, Transitions } from "@/lib/model/installation/records";
+import type { Known, Seen } from "./matching";
+import { isOpen, matchEpisodes } from "./matching";
+
+export interface Watching {
+  seen: Seen[];
+  episodes: KnownEpisode[];
+  lineages: Map<string | null, string>;
+  /** Runs a finding's own check again. */
+  recheck(episode: Known): Recheck;
+  /** The last evaluation was an older engine's, so a difference may be the engine's and not the account's. */
+  isUpgrade: boolean;
 }
 
-const stem = (attributeKey: string): string => /^\w+/.exec(attributeKey)?.[0] ?? "";
+const isWorse = (a: Severity, b: Severity): boolean => SEVERITIES.indexOf(a) < SEVERITIES.indexOf(b);
 
-function leftScope({ sourceId }: OpenEpisode, finding: Finding, { details, previous, regions }: Sighting): boolean {
-  const region = finding.resourceKey.split("/")[0] ?? "";
-  if (region !== GLOBAL && region !== ANY_REGION && !regions.includes(region)) return true;
-  if (finding.origin === "plan") return !details.plans.some(({ workspace }) => !sourceId || workspace === sourceId);
-  const isPresent = (id: string): boolean => details.states.some((state) => state.id === id);
-  if (sourceId) return !isPresent(sourceId);
-  // What no state claims was in scope through the account's switch, or through a state that used it.
-  return (
-    details.scope === "state" &&
-    (previous?.scope === "account" || !(previous?.states ?? []).every(({ id }) => isPresent(id)))
-  );
+function continuationOfEpisode({ finding, row }: Seen, episode: Known, isUpgrade: boolean): Continuation {
+  const before = episode.finding;
+  const worstSoFar = episode.worstSeverity ?? before.severity;
+  const isBroken = finding.verdict === "broken";
+  const counts = isAlarm(finding.verdict) && !isUpgrade;
+  // What a state says about a broken reference is beside the point: it is AWS's value that stops the launch.
+  const hasNewValues =
+    counts &&
+    (isBroken
+      ? before.values.aws !== finding.values.aws || before.values.plan !== finding.values.plan
+      : episode.valuesDigest !== row.valuesDigest);
+  const hasWorsened = counts && isWorse(finding.severity, worstSoFar);
+  const isRelapse = counts && episode.status === "resolved" && !episode.review;
+  const lapse = hasNewValues ? "Its values changed." : hasWorsened ? `It became ${finding.severity}.` : undefined;
+  return {
+    id: episode.id,
+    row,
+    worstSeverity: isWorse(finding.severity, worstSoFar) ? finding.severity : worstSoFar,
+    isReworded: episode.data !== row.data,
+    hasReturned: !isOpen(episode),
+    isNews: hasNewValues || hasWorsened || isRelapse,
+    alertsAgain: hasWorsened || isRelapse || (hasNewValues && isBroken),
+    lapse,
+  };
 }
 
-function wasNotChecked(finding: Finding, unknowns: Finding[], { details }: Sighting): boolean {
-  const covers = ({ attributeKey, rule }: Finding): boolean =>
-    rule !== "plan-failed" &&
-    (!attributeKey || !finding.attributeKey || stem(attributeKey) === stem(finding.attributeKey));
-  const own = isJudged(finding.type) ? RESOURCE_TYPES[finding.type].listing : undefined;
-  const restsOn = [...RULES[finding.rule].restsOn, ...(finding.rule === "launches-failing" ? ["fleetHistory"] : [])];
-  const gaps = details.gaps.filter(
-    ({ region }) => region === GLOBAL || region === ANY_REGION || region === finding.region,
-  );
-  // A reference into a listing that is simply absent shows as an unknown of its own.
-  const isBlind = gaps.some(
-    ({ kind, status, optional }) =>
-      kind === own || (restsOn.includes(kind) && (status !== "absent" || (optional && kind !== "fleetHistory"))),
-  );
-  return isBlind || unknowns.some(covers);
+/** A profile that had no role and is now gone has not been repaired, though the rule about roles is satisfied. */
+function takesThePlaceOf(successor: Finding, finding: Finding): boolean {
+  if (successor.origin !== finding.origin || successor.verdict === "unknown") return false;
+  if (successor.verdict === "broken" && finding.verdict === "broken")
+    return !finding.attributeKey || stemOf(successor.attributeKey) === stemOf(finding.attributeKey);
+  // A value that was put back, and so is right, can be broken for other reasons.
+  if (successor.verdict === "broken" || finding.verdict === "broken") return false;
+  if (finding.origin === "plan") return stemOf(successor.attributeKey) === stemOf(finding.attributeKey);
+  return finding.attributeKey !== undefined && successor.attributeKey === finding.attributeKey;
 }
 
-/** Sets an evaluation's findings against the open episodes. Only a check that was really made can resolve one. */
-export function transitionsOf(open: OpenEpisode[], sighting: Sighting): Transitions {
-  const unseen = new Map(open.map((episode) => [episode.fingerprint, episode]));
-  const transitions: Transitions = { opened: [], updated: [], held: [], resolved: [], outOfScope: [] };
-  for (const row of sighting.rows) {
-    const episode = unseen.get(row.fingerprint);
-    unseen.delete(row.fingerprint);
-    if (!episode) transitions.opened.push(row);
-    else if (episode.held || episode.dataDigest !== row.dataDigest) transitions.updated.push({ episode, row });
+function fateOf(episode: Known, { recheck, isUpgrade }: Watching, arrivals: Map<string, Finding[]>): Recheck {
+  const { finding } = episode;
+  if (finding.verdict === "unknown") return { outcome: "closed", reason: "It no longer stands in the way of a check." };
+  if (finding.verdict === "notice") return { outcome: "closed", reason: "It is no longer reported." };
+  const result = recheck(episode);
+  if (result.outcome !== "passed") return result;
+  const successor = arrivals
+    .get(result.successorKey ?? finding.resourceKey)
+    ?.find((each) => takesThePlaceOf(each, finding));
+  if (successor) return { outcome: "closed", reason: `Another finding took its place: ${successor.summary}` };
+  return isUpgrade ? { outcome: "closed", reason: "This release of fleetdiff no longer reports it." } : result;
+}
+
+export function transitionsOf(watching: Watching): Transitions {
+  const { seen, episodes, lineages, isUpgrade } = watching;
+  const known = episodes.map((episode): Known => ({ ...episode, finding: STORED.finding(episode.data) }));
+  const { pairs, twins } = matchEpisodes(seen, known, lineages);
+  const transitions: Transitions = { opened: [], continued: [], held: [], closed: [] };
+  const arrivals = new Map<string, Finding[]>();
+  for (const each of seen) {
+    const episode = pairs.get(each);
+    if (!episode || !isOpen(episode)) append(arrivals, each.finding.resourceKey, each.finding);
+    if (!episode) transitions.opened.push(each.row);
+    else if (!isOpen(episode) || episode.held || episode.dataDigest !== each.row.dataDigest)
+      transitions.continued.push(continuationOfEpisode(each, episode, isUpgrade));
   }
-  const unknowns = groupBy(
-    sighting.findings.filter(({ verdict }) => verdict === "unknown"),
-    (finding) => finding.resourceKey,
-  );
-  for (const episode of unseen.values()) {
-    const finding = JSON.parse(episode.data) as Finding;
-    if (leftScope(episode, finding, sighting)) transitions.outOfScope.push(episode.id);
-    else if (!isAlarm(finding.verdict) || !wasNotChecked(finding, unknowns.get(finding.resourceKey) ?? [], sighting))
-      transitions.resolved.push(episode.id);
-    else if (!episode.held) transitions.held.push(episode.id);
+
+  const paired = new Set(pairs.values());
+  for (const episode of known.filter((each) => isOpen(each) && !paired.has(each))) {
+    const { id, status, finding } = episode;
+    const fate: Recheck = twins.has(episode)
+      ? { outcome: "closed", reason: "It is the same as another finding, which stays open." }
+      : fateOf(episode, watching, arrivals);
+    const isWatched = status === "open" && isAlarm(finding.verdict);
+    if (fate.outcome === "passed") transitions.closed.push({ id, status: "resolved", isNews: isWatched });
+    else if (fate.outcome === "held") transitions.held.push({ id, reason: fate.reason });
+    // Plans expire all the time, and that is nobody's news.
+    else
+      transitions.closed.push({
+        id,
+        status: "out-of-scope",
+        reason: fate.reason,
+        isNews: isWatched && finding.origin === "live" && !twins.has(episode),
+      });
   }
   return transitions;
 }

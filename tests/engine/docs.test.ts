@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { RULES, VERDICT_MEANINGS, VERDICTS } from "@/lib/model/findings/verdicts";
+import { RULES } from "@/lib/engine/rules";
+import { VERDICT_MEANINGS, VERDICTS } from "@/lib/model/findings/verdicts";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
 import { SETTING_NAMES } from "@/lib/server/settings";
 import { fleetdiff } from "../support/program";
@@ -13,16 +14,16 @@ const sectionOf = (verdict) => [
   [
     "| Rule | Severity | Meaning |",
     "| --- | --- | --- |",
-    ...Object.entries(RULES)
-      .filter(([, rule]) => rule.verdict === verdict)
-      .map(([name, { severity, meaning }]) => `| \`${name}\` | ${severity} | ${meaning} |`),
+    ...RULES.filter((rule) => rule.verdict === verdict).map(
+      ({ name, severity, meaning }) => `| \`${name}\` | ${severity} | ${meaning} |`,
+    ),
   ].join("\n"),
 ];
 
 it("lists every rule", async () => {
   const page = [
     "# Rules",
-    "<!-- Generated from lib/model/rules.ts by `npm run docs`. -->",
+    "<!-- Generated from lib/engine/rules/ by `npm run docs`. -->",
     "Rule names are stable. The severity is the usual one: a finding can rank higher or lower by its attribute or by what uses the resource.",
     ...VERDICTS.flatMap(sectionOf),
   ];

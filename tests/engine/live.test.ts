@@ -5,7 +5,6 @@ import { collect } from "@/lib/aws/collect";
 import { readOnlyPolicy } from "@/lib/aws/policy";
 import { enabledRegionsOf, testAccess } from "@/lib/aws/probe";
 import { bytesOf, Fleet } from "@/lib/jobs/samples/fleet";
-import { itemsOf } from "@/lib/model/aws/inventory";
 import { check, readLive } from "@/lib/pipeline/check";
 import { stateIn } from "@/lib/pipeline/workspaces";
 import { startStandIn } from "../support/aws-stand-in";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { isInputError } from "@/lib/base/errors";
-import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import { typeNamed } from "@/lib/catalog/types";
 import { alarms, asBytes, brief, CASE_NAMES, caseNamed, findingsOf } from "../support/cases";
 
 const CASES = new Map(CASE_NAMES.map((name) => [name, caseNamed(name).files]));
@@ -128,7 +128,7 @@ it.each([
   const files = structuredClone(CASES.get(name));
   const leaves = Object.entries(HOLDERS).flatMap(([type, itemsOf]) =>
     itemsOf(files).flatMap((item) =>
-      [...comparedLeaves(RESOURCE_TYPES[type].fields, item)].map((leaf) => ({ ...leaf, type })),
+      [...comparedLeaves(typeNamed(type).fields, item)].map((leaf) => ({ ...leaf, type })),
     ),
   );
   expect(leaves.length).toBeGreaterThan(10);

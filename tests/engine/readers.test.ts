@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "@/lib/base/limits";
-import { readIgnoreFile } from "@/lib/model/findings/ignore-schema";
+import { readIgnoreFile } from "@/lib/engine/ignore-schema";
 import { brief, CASE_NAMES, caseNamed, checkFiles, findingsOf } from "../support/cases";
 
 const upload = (name) => readFileSync(`tests/fixtures/uploads/${name}`);

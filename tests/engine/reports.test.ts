@@ -106,7 +106,13 @@ it("fits a pull request comment, and says how much it left out", async () => {
 });
 
 it("keeps what is no alarm out of the headline's sum", () => {
-  const head = { status: "findings", counts: { broken: 1, drift: 2, unknown: 4, notice: 1 }, checked: 9, ignored: [] };
+  const head = {
+    status: "findings",
+    counts: { broken: 1, drift: 2, unknown: 4, notice: 1 },
+    checked: 9,
+    ignored: [],
+    notChecked: [],
+  };
   expect(headlineOf(head)).toBe(
     "3 findings to look at (1 broken, 2 drift), besides 4 unknown, 1 notice; 9 resources checked.",
   );

@@ -21,6 +21,25 @@ const LISTING_OF: Record<string, string> = {
   DescribeScalableTargets: "scalingTargets",
   ListInstanceProfiles: "profiles",
   ListRoles: "roles",
+  DescribeInstanceTypes: "instanceTypes",
+  DescribeInstanceTypeOfferings: "offerings",
+  DescribeSnapshots: "snapshots",
+  DescribeSecurityGroupVpcAssociations: "securityGroupVpcs",
+  DescribeLoadBalancers: "classicBalancers",
+  DescribePlacementGroups: "placementGroups",
+  DescribeCapacityReservations: "reservations",
+  ListKeys: "kmsKeys",
+  ListAliases: "keyAliases",
+  ListGrants: "keyGrants",
+};
+
+/** Calls that answer with one thing, and no list. */
+const ANSWER_OF: Record<string, string> = {
+  GetInstanceMetadataDefaults: "metadataDefaults",
+  GetEbsEncryptionByDefault: "encryptionDefault",
+  GetEbsDefaultKmsKeyId: "defaultKey",
+  DescribeKey: "keyState",
+  GetKeyPolicy: "keyPolicy",
 };
 
 export interface StandIn extends Listening {
@@ -71,6 +90,12 @@ export async function startStandIn(fleets: Fleet[]): Promise<StandIn> {
       .find((fleet) => fleet.account === account && (isGlobal || fleet.region === call.region))
       ?.listings();
     if (call.action === "GetCallerIdentity") return listings?.identity ?? "AccessDenied";
+    if (call.action === "GetServiceQuota")
+      return (
+        Object.values(listings ?? {}).find((each) => dig(each, "Quota", "QuotaCode") === call.input.QuotaCode) ??
+        "NoSuchResourceException"
+      );
+    if (call.action in ANSWER_OF) return listings?.[ANSWER_OF[call.action] ?? ""] ?? {};
     const listing = dig(listings, LISTING_OF[call.action] ?? "") as Attributes | undefined;
     return listing ? pageOf(listing, call) : {};
   }

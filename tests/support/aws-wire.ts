@@ -35,6 +35,13 @@ const EC2_NAMES: Record<string, string> = {
   HistoryRecords: "historyRecordSet",
   Regions: "regionInfo",
   Tags: "tagSet",
+  InstanceTypes: "instanceTypeSet",
+  InstanceTypeOfferings: "instanceTypeOfferingSet",
+  Snapshots: "snapshotSet",
+  "Snapshots.State": "status",
+  SecurityGroupVpcAssociations: "securityGroupVpcAssociationSet",
+  PlacementGroups: "placementGroupSet",
+  CapacityReservations: "capacityReservationSet",
 };
 
 const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");

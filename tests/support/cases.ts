@@ -15,8 +15,7 @@ export const filesOfFleet = (fleet) => ({
   ...Object.fromEntries(Object.entries(fleet.listings()).map(([name, listing]) => [`aws/${name}.json`, listing])),
 });
 
-/** What `fleetdiff check` does, on files held in memory. */
-export async function checkFiles(files, { scope = "account", rules = [], group = undefined } = {}) {
+export async function inputsOfFiles(files, { scope = "account", group = undefined } = {}) {
   const matching = (pattern) =>
     Object.keys(files)
       .filter((name) => pattern.test(name))
@@ -27,12 +26,13 @@ export async function checkFiles(files, { scope = "account", rules = [], group =
   }
   const { workspaces, notes } = await readWorkspaces(states(), matching(/^plan\./)[0]);
   const { inventory, skipped } = readSaved(matching(/^aws\//), regionHint([], workspaces));
-  return check(
-    { inventory, workspaces, scope, group },
-    rules,
-    [...notes, ...skipped],
-    new Date("2026-12-01T12:00:00Z"),
-  );
+  return { inventory, workspaces, scope, group, now: new Date("2026-12-01T12:00:00Z"), notes: [...notes, ...skipped] };
+}
+
+/** What `fleetdiff check` does, on files held in memory. */
+export async function checkFiles(files, { rules = [], ...options } = {}) {
+  const inputs = await inputsOfFiles(files, options);
+  return check(inputs, rules, inputs.notes);
 }
 
 export const findingsOf = async (files, options = undefined) => (await checkFiles(files, options)).findings;

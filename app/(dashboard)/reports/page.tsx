@@ -32,6 +32,14 @@ export default async function ReportsPage(): Promise<ReactNode> {
         </p>
       </Section>
       <Section
+        title="Readiness, now"
+        actions={<ExportMenu route="/api/v1/reports/readiness" formats={["csv", "xlsx", "json", "pdf"]} query={{}} />}
+      >
+        <p>
+          Whether the next instance of each group and fleet will launch, with each check as passed, failed or not made.
+        </p>
+      </Section>
+      <Section
         title="A period, for an auditor"
         hint="Accounts and states covered, scans run and missed, findings opened and closed, time to repair, exceptions and sign-offs."
       >

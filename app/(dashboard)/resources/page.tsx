@@ -3,6 +3,7 @@ import { signedIn } from "@/app/runtime";
 import { filterOf, type PageProps, queryOf } from "@/app/search-params";
 import { ResourceBrowser } from "@/components/resources/browser";
 import { PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { resourceFilter } from "@/lib/model/installation/filters";
 
 export const metadata = { title: "Resources" };
@@ -16,7 +17,13 @@ export default async function ResourcesPage(props: PageProps): Promise<ReactNode
   ]);
   return (
     <>
-      <PageHeader title="Resources">Search for an image or a profile to see everything that uses it.</PageHeader>
+      <PageHeader title="Resources">
+        Everything in the accounts and their states. Before you delete an image, key or role, ask{" "}
+        <Link href="/uses" className="link">
+          what uses it
+        </Link>
+        .
+      </PageHeader>
       <ResourceBrowser resources={resources} accounts={accounts} path="/resources" query={query} />
     </>
   );

@@ -3,15 +3,20 @@ import { signedIn } from "@/app/runtime";
 import { ExportMenu } from "@/components/findings/export-menu";
 import { ReviewQueue } from "@/components/review/queue";
 import { SignOffButton } from "@/components/review/sign-off-button";
+import { ActionButton } from "@/components/ui/action-button";
 import { Callout, Empty, PageHeader, Section } from "@/components/ui/layout";
 import { Sub, Table } from "@/components/ui/table";
+import { Ago } from "@/components/ui/time";
 import { plural, utcMinute } from "@/lib/base/words";
 
 export const metadata = { title: "Review" };
 
 export default async function ReviewPage(): Promise<ReactNode> {
   const { viewer, read } = await signedIn();
-  const [{ groups, moreAccounts, quiet }, signOffs] = await Promise.all([read.reviewQueue(), read.listSignOffs()]);
+  const [{ groups, moreAccounts, quiet, goneStates }, signOffs] = await Promise.all([
+    read.reviewQueue(),
+    read.listSignOffs(),
+  ]);
   const mayReview = viewer.permissions.includes("review");
   const signable = [...groups.map(({ account, evaluation }) => ({ account, evaluation })), ...quiet];
   const untouched = groups.reduce(
@@ -33,14 +38,30 @@ export default async function ReviewPage(): Promise<ReactNode> {
           )
         }
       >
-        What is new, changed or resolved since the last sign-off.
+        What is new, changed, resolved or closed since the last sign-off.
         {quiet.length > 0 &&
           ` ${plural(quiet.length, "account has", "accounts have")} a new snapshot with nothing new in it.`}
       </PageHeader>
+      {goneStates.map(({ id, name, goneAt }) => (
+        <Callout
+          key={id}
+          tone="warning"
+          actions={
+            mayReview && (
+              <ActionButton route={`POST /states/${id}/acceptances`} className="button small">
+                Accept
+              </ActionButton>
+            )
+          }
+        >
+          The state <span className="mono">{name}</span> left its backend <Ago time={goneAt} />. Its findings stay open
+          until it is restored or you accept that it is gone. Accepting closes them, and resolves none.
+        </Callout>
+      ))}
       {groups.length > 0 ? (
         <ReviewQueue groups={groups} mayReview={mayReview} />
       ) : (
-        <Empty title="Nothing to review">
+        <Empty title={goneStates.length > 0 ? "No finding to review" : "Nothing to review"}>
           No finding has appeared, changed or been resolved since the last sign-off.
         </Empty>
       )}
@@ -79,9 +100,7 @@ export default async function ReviewPage(): Promise<ReactNode> {
                 title: "Evidence",
                 bare: true,
                 width: "7rem",
-                cell: ({ accountId, evaluationSeq }) => (
-                  <ExportMenu small query={{ account: accountId, evaluation: evaluationSeq }} />
-                ),
+                cell: ({ id }) => <ExportMenu small query={{ signOff: id }} />,
               },
             ]}
           />

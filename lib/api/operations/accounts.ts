@@ -7,8 +7,7 @@ import { evaluateNow } from "@/lib/jobs/evaluate";
 import { importOrganization } from "@/lib/jobs/organization";
 import { loadSamples } from "@/lib/jobs/samples";
 import { parseArn } from "@/lib/model/aws/arn";
-import { accountId } from "@/lib/model/findings/ignore-schema";
-import { accountFilter } from "@/lib/model/installation/filters";
+import { accountFilter, accountId } from "@/lib/model/installation/filters";
 import {
   accessOf,
   createAccount,

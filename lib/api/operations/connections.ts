@@ -1,12 +1,15 @@
 import { z } from "zod";
+import { RefusedError } from "@/lib/base/errors";
 import type { Services } from "@/lib/jobs/services";
-import { listStates, syncConnection } from "@/lib/jobs/sync";
+import { listStates, statesDroppedBy, syncConnection } from "@/lib/jobs/sync";
 import {
   type ConnectionSummary,
   changeConnection,
+  connectionHolding,
   createConnection,
   listConnections,
   removeConnection,
+  retireSources,
 } from "@/lib/store/states/connections";
 import { access, globs, label, region } from "../fields";
 import { operation } from "../operation";
@@ -43,6 +46,13 @@ const connection = z.discriminatedUnion("kind", [
   }),
 ]);
 
+const changes = z.strictObject({
+  token: token.optional(),
+  lockTable: lockTable.nullish(),
+  include: globs,
+  exclude: globs,
+});
+
 async function synced(services: Services, id: string): Promise<ConnectionSummary | undefined> {
   await syncConnection(services, id, new Date());
   return (await listConnections(services.store)).find((each) => each.id === id);
@@ -63,7 +73,16 @@ export const CONNECTIONS = [
     async handle({ store, services, body }) {
       const { kind, name = body.kind === "s3" ? body.bucket : body.organization, team, ...settings } = body;
       // Settings that do not work are refused, not stored.
-      await listStates(kind, settings);
+      const { entries } = await listStates(kind, settings);
+      const holder = await connectionHolding(
+        store,
+        entries.map((entry) => entry.name),
+      );
+      if (holder)
+        throw new RefusedError(
+          409,
+          `The connection ${holder} reads all of these states already. Change its globs instead.`,
+        );
       return synced(services, (await createConnection(store, { kind, name, team }, settings)).id);
     },
   }),
@@ -71,8 +90,24 @@ export const CONNECTIONS = [
     route: "PATCH /api/v1/connections/{id}",
     summary: "Change a connection's token or globs",
     permission: "admin",
-    body: z.strictObject({ token: token.optional(), lockTable: lockTable.nullish(), include: globs, exclude: globs }),
-    handle: async ({ store, services, id, body }) => synced(services, (await changeConnection(store, id, body)).id),
+    body: changes,
+    async handle({ store, services, id, body }) {
+      // What the globs leave out was meant to go. What vanishes from the backend awaits a review.
+      const dropped = body.include || body.exclude ? await statesDroppedBy(services, id, body) : [];
+      await changeConnection(store, id, body);
+      await retireSources(store, dropped);
+      return synced(services, id);
+    },
+  }),
+  operation({
+    route: "POST /api/v1/connections/{id}/previews",
+    summary: "Show which states a change of globs would drop",
+    permission: "admin",
+    readOnly: true,
+    body: changes,
+    handle: async ({ services, id, body }) => ({
+      dropped: (await statesDroppedBy(services, id, body)).map(({ name }) => name),
+    }),
   }),
   operation({
     route: "POST /api/v1/connections/{id}/syncs",

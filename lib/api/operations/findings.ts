@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { findingFilter, resourceFilter } from "@/lib/model/installation/filters";
+import { findingFilter, idsIn, readinessFilter, resourceFilter, usesFilter } from "@/lib/model/installation/filters";
 import { searchAccounts } from "@/lib/store/accounts/overview";
 import { getFinding, listFindings } from "@/lib/store/findings/findings";
+import { findUsages, listReadiness } from "@/lib/store/snapshots/readiness";
 import { getResource, listResources, searchResources } from "@/lib/store/snapshots/resources";
 import { operation } from "../operation";
 
@@ -34,6 +35,20 @@ export const FINDINGS = [
     permission: "read",
     query: z.object({ key: text }),
     handle: ({ store, id, query }) => getResource(store, id, query.key),
+  }),
+  operation({
+    route: "GET /api/v1/readiness",
+    summary: "List whether each group's and fleet's next instance will launch",
+    permission: "read",
+    query: readinessFilter,
+    handle: ({ store, query }) => listReadiness(store, query),
+  }),
+  operation({
+    route: "GET /api/v1/uses",
+    summary: "Ask what would stop launching if something were deleted",
+    permission: "read",
+    query: usesFilter,
+    handle: async ({ store, query }) => ({ items: await findUsages(store, idsIn(query.id), query.account) }),
   }),
   operation({
     route: "GET /api/v1/search",

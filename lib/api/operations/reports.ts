@@ -1,13 +1,13 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
-import { accountId } from "@/lib/model/findings/ignore-schema";
 import { REPORT_FORMATS, type ReportFormat } from "@/lib/model/findings/report";
-import { findingFilter } from "@/lib/model/installation/filters";
+import { accountId, findingFilter, readinessFilter } from "@/lib/model/installation/filters";
 import { FORMATS, render } from "@/lib/reports";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
 import type { Chunks } from "@/lib/reports/summary";
 import { buildPeriodReport } from "@/lib/store/reports/period";
 import { buildReport } from "@/lib/store/reports/reports";
+import { buildReadinessReport } from "@/lib/store/snapshots/readiness";
 import { dayOf } from "@/lib/store/store";
 import { sequence } from "../fields";
 import { operation } from "../operation";
@@ -31,6 +31,7 @@ export const REPORTS = [
       format: z.enum(REPORT_FORMATS).default("json"),
       snapshot: sequence.optional().describe("A past snapshot of the account."),
       evaluation: sequence.optional().describe("The evaluation that a sign-off names."),
+      signOff: z.uuid().optional().describe("A sign-off, whose evidence is as it was when it was signed."),
     }),
     handle: async ({ store, query: { format, ...wanted } }) =>
       download(render(await buildReport(store, wanted), format), `fleetdiff-${dayOf(new Date())}`, format),
@@ -53,6 +54,22 @@ export const REPORTS = [
           ? Readable.from([JSON.stringify(report, null, 2)])
           : (format === "pdf" ? writePeriodPdf : writePeriodXlsx)(report);
       return download(chunks, `fleetdiff-${from}-to-${to}`, format);
+    },
+  }),
+  operation({
+    route: "GET /api/v1/reports/readiness",
+    summary: "Export whether each group's and fleet's next instance will launch",
+    permission: "read",
+    query: readinessFilter
+      .omit({ page: true })
+      .extend({ format: z.enum(["json", "csv", "xlsx", "pdf"]).default("json") }),
+    async handle({ store, query: { format, ...filter } }) {
+      const { writeReadiness } = await import("@/lib/reports/readiness");
+      return download(
+        writeReadiness(await buildReadinessReport(store, filter), format),
+        `fleetdiff-readiness-${dayOf(new Date())}`,
+        format,
+      );
     },
   }),
   operation({

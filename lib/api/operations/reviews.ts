@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { accountId, dateOrTime, ignoreRuleSchema } from "@/lib/model/findings/ignore-schema";
+import { ignoreRuleSchema } from "@/lib/engine/ignore-schema";
+import { accountId, dateOrTime } from "@/lib/model/installation/filters";
 import { addIgnoreRules, listIgnoreRules, previewIgnoreRule, removeIgnoreRule } from "@/lib/store/reviews/ignore-rules";
 import { listSignOffs, reviewFindings, reviewQueue, signOff } from "@/lib/store/reviews/reviews";
 import { comment, sequence } from "../fields";
@@ -24,6 +25,10 @@ export const REVIEWS = [
       comment,
       until: dateOrTime.optional(),
       findings: z.array(z.uuid()).min(1).max(1000),
+      seen: z
+        .record(z.uuid(), z.string().max(100))
+        .optional()
+        .describe("By finding, the valuesDigest that the reviewer saw. If one has changed, the answer is 409."),
     }),
     targets: (body) => ["findings", body.findings],
     handle: async ({ store, body, viewer }) => reviewFindings(store, body, viewer.name),

@@ -4,7 +4,7 @@ import { evaluateNow } from "@/lib/jobs/evaluate";
 import { compareSnapshots, diagnoseGroup } from "@/lib/jobs/inspect";
 import { accountIds, requireAccount } from "@/lib/store/accounts/accounts";
 import { getScan, listScans, queueScan } from "@/lib/store/snapshots/scans";
-import { importSnapshot, listSnapshots } from "@/lib/store/snapshots/snapshots";
+import { importSnapshot, listSnapshots, loadSnapshot } from "@/lib/store/snapshots/snapshots";
 import { paging, region, sequence } from "../fields";
 import { operation } from "../operation";
 import { withForm } from "../uploads";
@@ -50,17 +50,29 @@ export const SCANS = [
     summary: "Import AWS CLI output",
     permission: "push",
     upload: "multipart/form-data",
-    query: z.object({ region: region.optional().describe("For files that name none.") }),
+    query: z.object({
+      region: region.optional().describe("For files that name none."),
+      replace: z.stringbool().default(false).describe("Drop the account's other regions."),
+    }),
     async handle({ store, run, services, request, id, query }) {
       const account = await requireAccount(store.db, id);
       if (account.mode === "sample") throw new InputError("A sample account takes no snapshots.");
       const hint = query.region ?? (account.regions.length === 1 ? account.regions[0] : undefined);
-      const { snapshot, skipped } = await withForm(request, (files) =>
-        run("readSaved", { files, region: hint, digestKey: store.digestKey }),
-      );
-      if (snapshot.account && snapshot.account !== id)
-        throw new InputError(`These files are of account ${snapshot.account}, not of ${id}. Nothing was stored.`);
-      const seq = await importSnapshot(store, id, snapshot);
+      const { seq, snapshot, skipped } = await withForm(request, async (files) => {
+        // Another upload may come between reading the other regions and storing them. Then they are read again.
+        for (;;) {
+          const { snapshotSeq, mode } = await requireAccount(store.db, id);
+          const keepsOthers = mode === "imported" && snapshotSeq > 0 && !query.replace;
+          const previous = keepsOthers ? await loadSnapshot(store, id, snapshotSeq) : undefined;
+          const read = await run("readSaved", { files, region: hint, previous, digestKey: store.digestKey });
+          if (read.snapshot.account && read.snapshot.account !== id)
+            throw new InputError(
+              `These files are of account ${read.snapshot.account}, not of ${id}. Nothing was stored.`,
+            );
+          const stored = await importSnapshot(store, id, read.snapshot, snapshotSeq);
+          if (stored) return { ...read, seq: stored };
+        }
+      });
       await evaluateNow(services, [id]);
       return { snapshot: seq, whole: snapshot.whole, skipped };
     },

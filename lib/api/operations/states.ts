@@ -2,9 +2,9 @@ import { z } from "zod";
 import { RefusedError } from "@/lib/base/errors";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import type { Services } from "@/lib/jobs/services";
-import { accountId } from "@/lib/model/findings/ignore-schema";
-import { pageNumber } from "@/lib/model/installation/filters";
-import { addPlan, getPlan, submitStateAndPlan, withdrawPlan } from "@/lib/store/states/plans";
+import { accountId, pageNumber } from "@/lib/model/installation/filters";
+import { acceptGone } from "@/lib/store/states/gone-states";
+import { addPlan, getPlan, submitStateAndPlan, wasPlanOfEarlierVersion, withdrawPlan } from "@/lib/store/states/plans";
 import { listSources } from "@/lib/store/states/source-list";
 import type { Question } from "@/lib/store/states/source-questions";
 import {
@@ -84,6 +84,12 @@ export const STATES = [
     handle: ({ store, id }) => removeSource(store, id),
   }),
   operation({
+    route: "POST /api/v1/states/{id}/acceptances",
+    summary: "Accept that a state is gone from its backend",
+    permission: "review",
+    handle: async ({ store, services, id }) => evaluateNow(services, await acceptGone(store, id)),
+  }),
+  operation({
     route: "POST /api/v1/states/{id}/plans",
     summary: "Upload a plan",
     permission: "push",
@@ -91,14 +97,26 @@ export const STATES = [
     query: z.object({ name: label.default("plan"), confirm }),
     async handle({ store, run, services, request, id, query: { name, confirm: isConfirmed } }) {
       const { version, data: state } = await currentState(store, id);
-      const { data, isForState } = await withUpload(request, name, (bytes) =>
+      const { proof, ...plan } = await withUpload(request, name, (bytes) =>
         run("readPlan", { name, bytes, state, digestKey: store.digestKey }),
       );
-      if (!isForState && !isConfirmed)
-        throw questioned([
-          { kind: "other-state", message: "None of its resources is in this state, so it may be the plan of another." },
-        ]);
-      const planId = await addPlan(store, id, version, { name, data });
+      const questions: Question[] = [];
+      if (proof === "other")
+        questions.push({
+          kind: "other-state",
+          message: "None of its resources is in this state, so it may be the plan of another.",
+        });
+      if (await wasPlanOfEarlierVersion(store, id, version, plan))
+        questions.push({
+          kind: "expired-plan",
+          message: "This file was the plan of an earlier version of the state, and has expired. Plan again.",
+        });
+      if (questions.length > 0 && !isConfirmed) throw questioned(questions);
+      const planId = await addPlan(store, id, version, {
+        ...plan,
+        name,
+        isUnproven: proof !== "own" || questions.length > 0,
+      });
       await evaluateNow(services, (await requireSource(store.db, id)).accounts);
       return { planId };
     },

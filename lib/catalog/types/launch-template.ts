@@ -1,18 +1,5 @@
 import { type Attributes, blocksOf, textOf } from "@/lib/base/values";
-import {
-  block,
-  flag,
-  list,
-  map,
-  number,
-  type ResourceType,
-  set,
-  strings,
-  text,
-  tristate,
-  userData,
-} from "@/lib/diff/field";
-import type { Items } from "@/lib/model/aws/inventory";
+import { block, flag, list, map, number, set, strings, text, tristate, userData } from "@/lib/diff/field";
 import {
   arn,
   decimal,
@@ -26,10 +13,17 @@ import {
   tagFields,
   tagMap,
   volumeFields,
-} from "./common";
+} from "../fields/common";
+import type { TemplateVersion } from "../listings/template-versions";
+import { findVersion } from "../listings/template-versions";
+import type { Template } from "../listings/templates";
+import { templates } from "../listings/templates";
+import { REFERS_TO } from "../referents";
+import { defineType, EC2_TAG_CALLS } from "../resource-type";
+import { templateLaunchSettings } from "./launch-template-launches";
 
 /** A template as the provider reads it: one version's data, with the template's own name, tags and version numbers. */
-export const templateSource = (template: Items["templates"], version: Items["templateVersions"]): Attributes => ({
+export const templateSource = (template: Template, version: TemplateVersion): Attributes => ({
   ...version.LaunchTemplateData,
   ...template,
   Description: version.VersionDescription,
@@ -62,8 +56,8 @@ const networkInterfaces = list(
     strings("ipv6_prefixes", { api: each("Ipv6Prefixes", "Ipv6Prefix") }),
     text("network_interface_id"),
     text("private_ip_address"),
-    strings("security_groups", { api: "Groups", refers: "securityGroup" }),
-    text("subnet_id", { refers: "subnet" }),
+    strings("security_groups", { api: "Groups", refers: REFERS_TO.securityGroup }),
+    text("subnet_id", { refers: REFERS_TO.subnet }),
     block("connection_tracking_specification", [
       number("tcp_established_timeout"),
       number("udp_stream_timeout"),
@@ -98,9 +92,28 @@ const blockDeviceMappings = list(
 const isBurstable = (template: Attributes): boolean =>
   typeof template.instance_type !== "string" || /^(t\d|$)/.test(template.instance_type);
 
-export const launchTemplate: ResourceType = {
+export const launchTemplate = defineType({
   type: "aws_launch_template",
-  listing: "templates",
+  noun: "launch template",
+  listing: templates,
+  describe(item, aws) {
+    const latest = findVersion(aws, item, "$Latest");
+    return {
+      id: item.LaunchTemplateId,
+      name: item.LaunchTemplateName,
+      item,
+      source: latest.status === "found" ? templateSource(item, latest.item) : undefined,
+      unread: latest.status === "unread" ? latest : undefined,
+    };
+  },
+  consolePage: "LaunchTemplateDetails:launchTemplateId=",
+  launchSettings: templateLaunchSettings,
+  trail: {
+    create: "CreateLaunchTemplate",
+    remove: "DeleteLaunchTemplate",
+    update: ["CreateLaunchTemplateVersion", "DeleteLaunchTemplateVersions"],
+    byAttribute: { ...EC2_TAG_CALLS, default_version: ["ModifyLaunchTemplate"] },
+  },
   fields: [
     text("name", { api: "LaunchTemplateName", identifies: true, computed: true }),
     text("description"),
@@ -111,19 +124,19 @@ export const launchTemplate: ResourceType = {
       noDriftWhen: (state) => !state.default_version,
       notInHcl: "name",
     }),
-    text("image_id", { refers: "image" }),
+    text("image_id", { refers: REFERS_TO.image }),
     text("instance_type"),
     block(
       "iam_instance_profile",
       [
-        text("name", { ...profileSpelling, also: ["arn"], refers: "profileName" }),
-        text("arn", { merged: true, refers: "profileArn" }),
+        text("name", { ...profileSpelling, also: ["arn"], refers: REFERS_TO.profileName }),
+        text("arn", { merged: true, refers: REFERS_TO.profileArn }),
       ],
       { why: profileSpelling.why },
     ),
-    text("key_name", { refers: "keyPair" }),
-    strings("vpc_security_group_ids", { api: "SecurityGroupIds", refers: "securityGroup" }),
-    strings("security_group_names", { api: "SecurityGroups", refers: "securityGroup" }),
+    text("key_name", { refers: REFERS_TO.keyPair }),
+    strings("vpc_security_group_ids", { api: "SecurityGroupIds", refers: REFERS_TO.securityGroup }),
+    strings("security_group_names", { api: "SecurityGroups", refers: REFERS_TO.securityGroup }),
     userData("user_data"),
     blockDeviceMappings,
     networkInterfaces,
@@ -228,4 +241,4 @@ export const launchTemplate: ResourceType = {
     number("latest_version", { reading: "Counts versions; the latest version's content is what is compared." }),
     flag("update_default_version", { terraformOnly: "Tells Terraform to move the default version." }),
   ],
-};
+});

@@ -1,17 +1,5 @@
 import { type Attributes, blocksOf, dig, isEmpty, type Json, textOf } from "@/lib/base/values";
-import {
-  block,
-  type Field,
-  flag,
-  map,
-  number,
-  type ResourceType,
-  set,
-  strings,
-  text,
-  userData,
-} from "@/lib/diff/field";
-import type { Items } from "@/lib/model/aws/inventory";
+import { block, type Field, flag, map, number, set, strings, text, userData } from "@/lib/diff/field";
 import {
   decimal,
   identityFields,
@@ -23,13 +11,12 @@ import {
   tagMap,
   templateSpecification,
   timeouts,
-} from "./common";
-import { splitDiskFields } from "./disks";
-
-export const fleetSource = (fleet: Items["fleets"]): Attributes => ({
-  ...fleet.SpotFleetRequestConfig,
-  Tags: fleet.Tags,
-});
+} from "../fields/common";
+import { splitDiskFields } from "../fields/disks";
+import { fleets, isLiveFleet } from "../listings/fleets";
+import { REFERS_TO } from "../referents";
+import { defineType, EC2_TAG_CALLS } from "../resource-type";
+import { fleetLaunchOptions } from "./spot-fleet-launches";
 
 /** With a public address, the subnet and the security groups move into a network interface. */
 const firstInterface = (specification: Attributes, key: string): Json | undefined =>
@@ -41,7 +28,7 @@ const notReadBack = (name: string): Partial<Field> => ({ noDriftWhen: (state) =>
 const subnets: Partial<Field> = {
   computed: true,
   joined: true,
-  refers: "subnet",
+  refers: REFERS_TO.subnet,
   why: "They are the same subnets, in another order or spacing.",
 };
 const label = (member: Attributes): string =>
@@ -50,23 +37,23 @@ const label = (member: Attributes): string =>
 const launchSpecification = set(
   "launch_specification",
   [
-    text("ami", { api: "ImageId", refers: "image" }),
+    text("ami", { api: "ImageId", refers: REFERS_TO.image }),
     text("instance_type"),
     text("iam_instance_profile", {
       ...profileSpelling,
       api: "IamInstanceProfile.Name",
       also: ["iam_instance_profile_arn"],
-      refers: "profileName",
+      refers: REFERS_TO.profileName,
     }),
-    text("iam_instance_profile_arn", { api: "IamInstanceProfile.Arn", merged: true, refers: "profileArn" }),
-    text("key_name", { computed: true, refers: "keyPair" }),
+    text("iam_instance_profile_arn", { api: "IamInstanceProfile.Arn", merged: true, refers: REFERS_TO.profileArn }),
+    text("key_name", { computed: true, refers: REFERS_TO.keyPair }),
     text("subnet_id", { ...subnets, api: (source) => firstInterface(source, "SubnetId") ?? source.SubnetId }),
     strings("vpc_security_group_ids", {
       api: (source) =>
         firstInterface(source, "Groups") ??
         blocksOf(source.SecurityGroups).map((item) => item.GroupId ?? item.GroupName ?? null),
       computed: true,
-      refers: "securityGroup",
+      refers: REFERS_TO.securityGroup,
     }),
     flag("associate_public_ip_address", { api: (source) => firstInterface(source, "AssociatePublicIpAddress") }),
     text("availability_zone", { api: "Placement.AvailabilityZone", computed: true, joined: true }),
@@ -95,7 +82,7 @@ const launchSpecification = set(
 const launchTemplateConfig = set(
   "launch_template_config",
   [
-    block("launch_template_specification", templateSpecification("id", "name"), { refers: "template" }),
+    block("launch_template_specification", templateSpecification("id", "name"), { refers: REFERS_TO.template }),
     set(
       "overrides",
       [
@@ -124,11 +111,27 @@ const balancers =
   (source: Attributes): Json =>
     blocksOf(dig(source, "LoadBalancersConfig", config, listName)).map((item) => item[key] ?? null);
 
-export const spotFleet: ResourceType = {
+export const spotFleet = defineType({
   type: "aws_spot_fleet_request",
-  listing: "fleets",
+  noun: "spot fleet request",
+  listing: fleets,
+  describe: (item) => ({
+    id: item.SpotFleetRequestId,
+    name: item.SpotFleetRequestId,
+    item,
+    source: { ...item.SpotFleetRequestConfig, Tags: item.Tags },
+    ended: isLiveFleet(item) ? undefined : `is ${item.SpotFleetRequestState} and can never run again`,
+  }),
+  consolePage: "SpotInstancesDetails:id=",
+  launchOptions: fleetLaunchOptions,
+  trail: {
+    create: "RequestSpotFleet",
+    remove: "CancelSpotFleetRequests",
+    update: ["ModifySpotFleetRequest"],
+    byAttribute: EC2_TAG_CALLS,
+  },
   fields: [
-    text("iam_fleet_role", { refers: "fleetRole" }),
+    text("iam_fleet_role", { refers: REFERS_TO.fleetRole }),
     number("target_capacity"),
     number("on_demand_target_capacity"),
     text("target_capacity_unit_type", { awsDefault: "units" }),
@@ -152,7 +155,7 @@ export const spotFleet: ResourceType = {
     strings("target_group_arns", {
       api: balancers("TargetGroupsConfig", "TargetGroups", "Arn"),
       computed: true,
-      refers: "targetGroup",
+      refers: REFERS_TO.targetGroup,
     }),
     block("spot_maintenance_strategies", [block("capacity_rebalance", [text("replacement_strategy")])]),
     launchSpecification,
@@ -165,4 +168,4 @@ export const spotFleet: ResourceType = {
     text("spot_request_state", { reading: "A status. A cancelled request counts as missing." }),
     text("client_token", { reading: "Makes the creating call repeatable." }),
   ],
-};
+});

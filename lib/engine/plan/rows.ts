@@ -2,7 +2,7 @@ import { isEmpty, isUnknown } from "@/lib/base/values";
 import { holdsUnknown } from "@/lib/diff/align";
 import type { Surroundings } from "@/lib/diff/field";
 import { differs, lineageOf, pathOf, type Row, rowsWhere, topFieldOf } from "@/lib/diff/rows";
-import { isReadingQuirk } from "../rules/drift";
+import { isReadingQuirk } from "../drift/differences";
 import type { Halves } from "./shown";
 
 const baselineOf = (row: Row): "aws" | "before" => (row.cells.aws?.known ? "aws" : "before");
@@ -16,7 +16,7 @@ const isRewritten = (row: Row): boolean =>
   );
 
 /** Where applying this field would leave AWS otherwise than it is. */
-export function realRows(row: Row, around: Surroundings): Row[] {
+export function realRows(row: Row, surroundings: Surroundings): Row[] {
   const different = rowsWhere([row], (each) => differs(each, "after", baselineOf(each)));
   const changed = different.filter(isRewritten);
   // Tags are written one by one. Anything else is sent whole, and so undoes what has drifted since the plan.
@@ -24,7 +24,7 @@ export function realRows(row: Row, around: Surroundings): Row[] {
   return different.filter(
     (each) =>
       (each.member === undefined || each.cells.after?.value !== undefined) &&
-      !lineageOf(each).some((step) => isReadingQuirk(step, "after", around)),
+      !lineageOf(each).some((step) => isReadingQuirk(step, "after", surroundings)),
   );
 }
 

@@ -2,7 +2,7 @@ import { type Attributes, blocksOf, dig, isBlock, isEmpty, isUnknown, type Json 
 import { holdsUnknown } from "@/lib/diff/align";
 import type { Field } from "@/lib/diff/field";
 import { spelledAlike } from "@/lib/diff/spelling";
-import type { PlannedChange } from "@/lib/model/terraform";
+import type { PlannedChange } from "@/lib/model/terraform/inputs";
 
 /** The two halves of an update or a replacement. */
 export type Halves = PlannedChange & { before: Attributes; after: Attributes };

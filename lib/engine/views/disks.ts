@@ -1,9 +1,14 @@
 import { unique } from "@/lib/base/collections";
 import { type Attributes, blocksOf, recordOf, textOf } from "@/lib/base/values";
-import { rootDeviceOf } from "@/lib/catalog/types/disks";
-import type { Mapping } from "@/lib/model/aws/inventory";
+import { rootDeviceOf } from "@/lib/catalog/fields/disks";
+import { findImage } from "@/lib/catalog/listings/images";
+import type { Mapping } from "@/lib/catalog/shapes";
+import type { Lookups } from "@/lib/model/aws/lookups";
+import { itemOf } from "@/lib/model/aws/lookups";
 import type { DiskRow, ResourceView } from "@/lib/model/findings/views";
-import type { Examined } from "../context";
+import type { Comparison } from "../comparison";
+import { isLauncher } from "../resource";
+import { describeSource } from "./needs";
 
 const isSuppressed = ({ NoDevice }: Mapping): boolean => NoDevice !== undefined && NoDevice !== false;
 
@@ -40,10 +45,9 @@ function folded(rows: DiskRow[]): DiskRow[] {
   return [...rows.filter((row) => !plain.includes(row)), summary];
 }
 
-function tableOf({ around }: Examined, launcher: Attributes): ResourceView["disks"] {
+function tableOf(aws: Lookups, launcher: Attributes): ResourceView["disks"] {
   const imageId = textOf(launcher.ImageId);
-  const found = imageId ? around.image(imageId) : "unread";
-  const image = typeof found === "string" ? undefined : found;
+  const image = imageId ? itemOf(findImage(aws, imageId)) : undefined;
   const byDevice = (mappings: Mapping[]): Map<string | undefined, Mapping> =>
     new Map(mappings.map((mapping) => [mapping.DeviceName, mapping]));
   const [inImage, overrides] = [
@@ -65,11 +69,23 @@ function tableOf({ around }: Examined, launcher: Attributes): ResourceView["disk
   return rows.length === 0 ? [] : [{ title, rows: folded(rows.sort((a, b) => Number(b.root) - Number(a.root))) }];
 }
 
+/** A group has the disks of what it launches from, on the image that an override may put in its place. */
+function settingsInAws({ estate, resource }: Comparison): Attributes[] {
+  const own = resource.live?.source ?? resource.live?.item ?? {};
+  if (own.LaunchSpecifications) return blocksOf(own.LaunchSpecifications);
+  if (!isLauncher(resource)) return [own];
+  const distinct = new Map<string, Attributes>();
+  for (const { source, settings } of estate.graph.launchesOf(resource))
+    if (source?.inAws)
+      distinct.set(`${describeSource(source)} ${settings.image?.value}`, {
+        ...source.inAws,
+        ImageId: settings.image?.value,
+        InstanceType: describeSource(source),
+      });
+  return [...distinct.values()];
+}
+
 /** By device: the image's mapping, the override, and what an instance would really get. */
-export function disksOf(examined: Examined): ResourceView["disks"] {
-  const source = examined.aws && examined.subject.live?.source();
-  if (!source) return [];
-  return (source.LaunchSpecifications ? blocksOf(source.LaunchSpecifications) : [source]).flatMap((launcher) =>
-    tableOf(examined, launcher),
-  );
+export function diskTablesOf(comparison: Comparison): ResourceView["disks"] {
+  return comparison.aws ? settingsInAws(comparison).flatMap((settings) => tableOf(comparison.lookups, settings)) : [];
 }

@@ -1,41 +1,52 @@
 import { append, groupBy, unique } from "@/lib/base/collections";
 import { textOf } from "@/lib/base/values";
+import { REFERS_TO } from "@/lib/catalog/referents";
+import { consoleUrlOf } from "@/lib/catalog/resource-type";
 import type { Finding } from "@/lib/model/findings/finding";
-import { type ChainLink, linksBelow, type ResourceView } from "@/lib/model/findings/views";
-import { type Context, examine } from "../context";
-import { tagsOf } from "../draft";
-import { maskOf, secretsOf } from "../masking";
+import type { ChainLink, Readiness, ResourceView } from "@/lib/model/findings/views";
+import { linksBelow } from "@/lib/model/findings/views";
+import { comparisonOf } from "../comparison";
+import type { Estate } from "../estate";
+import { tagsOf } from "../findings";
+import type { Mask } from "../masking";
+import { maskedTags, maskOf, secretsOf } from "../masking";
 import { ownerOf } from "../owners";
-import type { Subject } from "../subject";
+import type { Resource } from "../resource";
+import { isLauncher } from "../resource";
 import { chainOf } from "./chain";
-import { disksOf } from "./disks";
+import { diskTablesOf } from "./disks";
+import { readinessOf } from "./readiness";
 import { rowsOf } from "./rows";
 
 /** `findings` are worst first. A fault further down the chain is another's finding, but must not leave this green. */
-function statusOf(
-  subject: Subject,
+function statusOfResource(
+  resource: Resource,
   findings: Finding[],
   links: ChainLink[],
   owner: string | undefined,
+  isBlocked: boolean,
 ): ResourceView["status"] {
   const worst = findings.find(({ verdict }) => verdict !== "notice")?.verdict;
-  if (!worst && !subject.workspace) return owner ? "other-owner" : "unclaimed";
-  if (links.some(({ status }) => status === "broken")) return "broken";
-  return worst ?? (links.some(({ status }) => status === "unknown") ? "unknown" : "in-sync");
+  if (!worst && !resource.workspace) return owner ? "other-owner" : "unclaimed";
+  return isBlocked ? "broken" : (worst ?? (links.some(({ status }) => status === "unknown") ? "unknown" : "in-sync"));
 }
 
-function viewOf(context: Context, subject: Subject, findings: Finding[]): ResourceView {
-  const examined = examine(context, subject);
-  const { key, type, name, awsId, region, workspace, live, stored, change } = subject;
-  const owner = ownerOf(context, subject);
-  const chain = chainOf(examined);
-  const said = {
-    tags: tagsOf(subject),
-    uses: unique(linksBelow(chain).map((link) => link.name)),
-    rows: rowsOf(examined),
-    disks: disksOf(examined),
-    chain,
-  };
+/** A name that is masked can no longer be found, so anything of its kind may be it. */
+function withDoubtsAboutSecrets(readiness: Readiness | undefined, mask: Mask): Readiness | undefined {
+  const hidden = unique(readiness?.needs.filter(({ names: [id] }) => mask(id) !== id).map(({ noun }) => noun) ?? []);
+  const doubts = hidden.map((noun) => ({ noun, reason: `Its ${noun} is sensitive, so its name is not stored.` }));
+  return readiness && { ...readiness, doubts: [...readiness.doubts, ...doubts] };
+}
+
+function viewOf(estate: Estate, resource: Resource, findings: Finding[], blocked: Set<string>): ResourceView {
+  const comparison = comparisonOf(estate, resource);
+  const { key, type, name, awsId, region, workspace, live, stored, change, definition } = resource;
+  const owner = ownerOf(estate, resource);
+  const chain = chainOf(comparison);
+  const mask = maskOf(secretsOf(estate, key));
+  // What is only not checked leaves the status alone, so only references count here.
+  const references = linksBelow(chain).filter(({ noun }) => REFERENCE_NOUNS.has(noun));
+  const isBlocked = blocked.has(`${region} ${name}`) && isLauncher(resource);
   return {
     key,
     type,
@@ -44,21 +55,40 @@ function viewOf(context: Context, subject: Subject, findings: Finding[]): Resour
     region,
     owner,
     arn: live?.arn ?? textOf(stored?.attributes.arn),
-    address: workspace && subject.address,
+    consoleUrl: consoleUrlOf(definition, region, awsId),
+    address: workspace && resource.address,
     state: workspace?.state.name,
-    status: statusOf(subject, findings, linksBelow(chain), owner),
+    status: statusOfResource(
+      resource,
+      findings,
+      references,
+      owner,
+      isBlocked || references.some(({ status }) => status === "broken"),
+    ),
     planned: change !== undefined && change.action !== "no-op",
     usedBy: [],
-    ...maskOf(secretsOf(context, key))(said),
+    unknowns: findings.filter(({ obstacle }) => obstacle).map(({ summary }) => summary),
+    tags: maskedTags(tagsOf(resource), mask),
+    ...mask({
+      uses: unique(linksBelow(chain).map((link) => link.name)),
+      rows: rowsOf(comparison),
+      disks: diskTablesOf(comparison),
+      chain,
+      readiness: withDoubtsAboutSecrets(readinessOf(comparison), mask),
+    }),
   };
 }
 
+const REFERENCE_NOUNS = new Set(Object.values(REFERS_TO).map(({ noun }) => noun));
+
 /** Every resource of the account as the dashboard shows it, in or out of the findings' scope. */
-export function viewsOf(context: Context, findings: Finding[]): ResourceView[] {
+export function viewsOf(estate: Estate, findings: Finding[]): ResourceView[] {
   const byResource = groupBy(findings, (finding) => finding.resourceKey);
-  const views = [...context.byKey].flatMap(([key, claims]) => {
-    const subject = claims.find((claim) => !claim.stored?.deposed) ?? claims[0];
-    return subject ? viewOf(context, subject, byResource.get(key) ?? []) : [];
+  const standing = findings.filter(({ verdict, origin }) => verdict === "broken" && origin === "live");
+  const blocked = new Set(standing.flatMap(({ region = "", affects }) => affects.map((name) => `${region} ${name}`)));
+  const views = [...estate.byKey.keys()].flatMap((key) => {
+    const resource = estate.resourceAt(key);
+    return resource ? viewOf(estate, resource, byResource.get(key) ?? [], blocked) : [];
   });
   const users = new Map<string, ResourceView["usedBy"]>();
   for (const { key, name, chain } of views)

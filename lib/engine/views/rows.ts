@@ -3,8 +3,9 @@ import { showCell } from "@/lib/diff/display";
 import { SIDES } from "@/lib/diff/field";
 import { differs, keyOf, lineageOf, type Row, rowsWhere } from "@/lib/diff/rows";
 import type { ComparedRow } from "@/lib/model/findings/views";
-import type { Examined } from "../context";
-import { comparedRows, driftedRows, unplacedReason } from "../rules/drift";
+import type { Comparison } from "../comparison";
+import { comparedRows } from "../comparison";
+import { driftedRows, unplacedReason } from "../drift/differences";
 
 const isFilled = (row: Row): boolean => SIDES.some((side) => row.cells[side]?.known && !isEmpty(row.cells[side]?.raw));
 const isPlanned = (row: Row): boolean =>
@@ -50,9 +51,9 @@ function judgement(row: Row, drifted: Set<Row>): Pick<ComparedRow, "status" | "n
 }
 
 /** Plan, state and AWS side by side: every value that any of them has. */
-export function rowsOf(examined: Examined): ComparedRow[] {
-  const rows = comparedRows(examined);
-  const drifted = new Set(driftedRows(rows, examined.around));
+export function rowsOf(comparison: Comparison): ComparedRow[] {
+  const rows = comparedRows(comparison);
+  const drifted = new Set(driftedRows(rows, comparison.surroundings));
   const shown = rowsWhere(
     rows,
     (row) =>

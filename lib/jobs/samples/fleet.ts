@@ -3,6 +3,8 @@
 import { hash } from "node:crypto";
 import { sha256 } from "@/lib/base/digests";
 import type { Attributes } from "@/lib/base/values";
+import { recordOf } from "@/lib/base/values";
+import { DISK_KEY, IMAGES, KEY_PAIR, SECURITY_GROUP, SUBNETS, surroundingsOfFleet } from "./surroundings";
 
 export interface Pair {
   module: string;
@@ -18,9 +20,6 @@ export interface Service {
   group: Pair;
 }
 
-export const IMAGES = { current: "ami-0c41a7e9d2b5f8036", old: "ami-07be2f5a91c3d4e68" };
-const [KEY, SECURITY_GROUP] = ["ops", "sg-0d3f6a81c92b7e450"];
-const SUBNETS = ["subnet-0a7c31e9f4b2d8650", "subnet-0e52b8d07a9c1f364"];
 const ROOT_DISK = { volume_size: 40, volume_type: "gp3", delete_on_termination: true };
 const ROOT_MAPPING = { DeviceName: "/dev/xvda", Ebs: { VolumeSize: 40, VolumeType: "gp3", DeleteOnTermination: true } };
 
@@ -36,6 +35,10 @@ export class Fleet {
   readonly deleted = new Set<Pair>();
   readonly forgotten = new Set<Pair>();
   images = Object.values(IMAGES);
+  keyState = "Enabled";
+  freeAddresses = 4000;
+  /** In place of the listings of the same name, or beside them. */
+  readonly answers: Record<string, Attributes> = {};
 
   constructor(
     readonly account: string,
@@ -95,7 +98,7 @@ export class Fleet {
         latest_version: 1,
         image_id: image,
         instance_type: "m6i.large",
-        key_name: KEY,
+        key_name: KEY_PAIR,
         user_data: userData,
         vpc_security_group_ids: [SECURITY_GROUP],
         iam_instance_profile: [{ name: `${name}-profile` }],
@@ -109,7 +112,7 @@ export class Fleet {
         LaunchTemplateData: {
           ImageId: image,
           InstanceType: "m6i.large",
-          KeyName: KEY,
+          KeyName: KEY_PAIR,
           UserData: userData,
           SecurityGroupIds: [SECURITY_GROUP],
           IamInstanceProfile: { Name: `${name}-profile` },
@@ -131,7 +134,7 @@ export class Fleet {
         arn,
         image_id: image,
         instance_type: "m5.large",
-        key_name: KEY,
+        key_name: KEY_PAIR,
         security_groups: [SECURITY_GROUP],
         iam_instance_profile: `${service}-profile`,
         enable_monitoring: true,
@@ -145,7 +148,7 @@ export class Fleet {
         LaunchConfigurationARN: arn,
         ImageId: image,
         InstanceType: "m5.large",
-        KeyName: KEY,
+        KeyName: KEY_PAIR,
         SecurityGroups: [SECURITY_GROUP],
         IamInstanceProfile: `${service}-profile`,
         InstanceMonitoring: { Enabled: true },
@@ -194,7 +197,11 @@ export class Fleet {
         VPCZoneIdentifier: SUBNETS.join(),
         TerminationPolicies: ["Default"],
         SuspendedProcesses: [],
-        Instances: [],
+        Instances: ["a", "b"].map((each) => ({
+          InstanceId: `i-0${this.hex(name + each, 16)}`,
+          LifecycleState: "InService",
+          ...(legacy ? { LaunchConfigurationName: id } : { LaunchTemplate: { LaunchTemplateId: id, Version: "1" } }),
+        })),
         Tags: [{ Key: "Team", Value: team, PropagateAtLaunch: true }],
         ...(legacy
           ? { LaunchConfigurationName: id }
@@ -220,7 +227,7 @@ export class Fleet {
           {
             ami: IMAGES.current,
             instance_type: "c6i.xlarge",
-            key_name: KEY,
+            key_name: KEY_PAIR,
             subnet_id: SUBNETS[0],
             vpc_security_group_ids: [SECURITY_GROUP],
             iam_instance_profile_arn: arn,
@@ -238,7 +245,7 @@ export class Fleet {
             {
               ImageId: IMAGES.current,
               InstanceType: "c6i.xlarge",
-              KeyName: KEY,
+              KeyName: KEY_PAIR,
               SubnetId: SUBNETS[0],
               SecurityGroups: [{ GroupId: SECURITY_GROUP }],
               IamInstanceProfile: { Arn: arn },
@@ -268,14 +275,6 @@ export class Fleet {
     const live = (type: string): Attributes[] =>
       this.pairs.filter((pair) => pair.type === type && !this.deleted.has(pair)).map(({ aws }) => aws);
     const versions = live("aws_launch_template");
-    const rootOfImage = {
-      DeviceName: "/dev/xvda",
-      Ebs: { VolumeSize: 8, VolumeType: "gp3", DeleteOnTermination: true },
-    };
-    const ephemeral = Array.from({ length: 26 }, (_, at) => ({
-      DeviceName: `/dev/xvdc${String.fromCharCode(97 + at)}`,
-      VirtualName: `ephemeral${at}`,
-    }));
     return {
       identity: { Account: this.account, Arn: this.arn("iam", "user/reader") },
       groups: { AutoScalingGroups: live("aws_autoscaling_group") },
@@ -292,31 +291,32 @@ export class Fleet {
       fleets: { SpotFleetRequestConfigs: live("aws_spot_fleet_request") },
       profiles: { InstanceProfiles: live("aws_iam_instance_profile") },
       roles: { Roles: this.roles },
-      images: {
-        Images: this.images.map((ImageId) => ({
-          ImageId,
-          Name: ImageId === IMAGES.old ? "base-2025-03" : "base-2026-11",
-          State: "available",
-          RootDeviceName: "/dev/xvda",
-          RootDeviceType: "ebs",
-          BlockDeviceMappings: [rootOfImage, ...ephemeral],
-        })),
-      },
-      keys: { KeyPairs: [{ KeyName: KEY }] },
-      securityGroups: { SecurityGroups: [{ GroupId: SECURITY_GROUP, GroupName: "services" }] },
-      subnets: {
-        Subnets: SUBNETS.map((SubnetId, at) => ({
-          SubnetId,
-          AvailabilityZone: this.region + "ab"[at],
-          AvailableIpAddressCount: 4000,
-        })),
-      },
-      targetGroups: { TargetGroups: [] },
-      policies: { ScalingPolicies: [] },
-      schedules: { ScheduledUpdateGroupActions: [] },
-      scalingTargets: { ScalableTargets: [] },
+      ...surroundingsOfFleet(this),
+      ...this.answers,
     };
   }
+}
+
+/** Changes a template alike in the state and in AWS, as an apply would. */
+export function applyToTemplate({ state, aws }: Pair, inState: Attributes, inAws: Attributes): void {
+  Object.assign(state, inState);
+  Object.assign(recordOf(aws.LaunchTemplateData), inAws);
+}
+
+export function encryptRoot(template: Pair): void {
+  const [{ DeviceName, Ebs }, key] = [ROOT_MAPPING, DISK_KEY];
+  applyToTemplate(
+    template,
+    {
+      block_device_mappings: [
+        {
+          device_name: DeviceName,
+          ebs: [{ ...ROOT_DISK, delete_on_termination: "true", encrypted: "true", kms_key_id: key }],
+        },
+      ],
+    },
+    { BlockDeviceMappings: [{ DeviceName, Ebs: { ...Ebs, Encrypted: true, KmsKeyId: key } }] },
+  );
 }
 
 export const bytesOf = (document: unknown): Buffer => Buffer.from(JSON.stringify(document));

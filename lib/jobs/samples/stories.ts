@@ -1,7 +1,8 @@
 // What happens to the sample accounts. Only the inputs are made up: their findings come from the pipeline.
 
 import { type Attributes, blocksOf } from "@/lib/base/values";
-import { Fleet, IMAGES, planOf } from "./fleet";
+import { encryptRoot, Fleet, planOf } from "./fleet";
+import { IMAGES } from "./surroundings";
 
 export interface Story {
   name: string;
@@ -58,7 +59,7 @@ function analytics(): Story {
   const team = "data";
   const ingest = fleet.service("ingest", { team, legacy: true });
   fleet.service("reports", { team, image: IMAGES.old });
-  fleet.service("notebooks", { team });
+  encryptRoot(fleet.service("notebooks", { team }).launcher);
   const nightly = fleet.spotFleet("nightly-batch");
   fleet.spotFleet("backfill", "arn:aws:iam::000000000999:instance-profile/shared-batch");
   const nameTheRole = (): void => {
@@ -77,6 +78,7 @@ function analytics(): Story {
       21: launchByHand,
       15: () => Object.assign(nightly.aws.SpotFleetRequestConfig as Attributes, { TargetCapacity: 12 }),
       9: nameTheRole,
+      6: () => Object.assign(fleet, { keyState: "Disabled" }),
       3: () => fleet.images.splice(fleet.images.indexOf(IMAGES.old), 1),
     },
   };
@@ -85,7 +87,11 @@ function analytics(): Story {
 function staging(): Story {
   const fleet = new Fleet("000000000103", "eu-central-1");
   const api = fleet.service("api");
-  for (const name of ["web", "workers"]) fleet.service(name);
+  fleet.service("web");
+  // More than its vCPU quota allows.
+  const { group: workers } = fleet.service("workers");
+  Object.assign(workers.state, { max_size: 600 });
+  Object.assign(workers.aws, { MaxSize: 600 });
   return {
     name: "platform-staging",
     team: "platform",

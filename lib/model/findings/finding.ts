@@ -1,14 +1,14 @@
 import { byText } from "@/lib/base/collections";
-import type { ListingKind, ListingStatus } from "../aws/inventory";
-import type { PlanAction } from "../terraform";
-import { type RuleName, SEVERITIES, type Severity, VERDICTS, type Verdict } from "./verdicts";
+import type { ListingStatus } from "../aws/inventory";
+import type { PlanAction } from "../terraform/inputs";
+import { SEVERITIES, type Severity, VERDICTS, type Verdict } from "./verdicts";
 
 export interface Finding {
   /** The Terraform address, or the AWS identifier of what is in no state. */
   resource: string;
   type: string;
   verdict: Verdict;
-  rule: RuleName;
+  rule: string;
   severity: Severity;
   /** Dotted, with positions. */
   attribute?: string;
@@ -26,8 +26,16 @@ export interface Finding {
   affects: string[];
   /** Shared by findings that have one cause. */
   cause?: string;
+  /** Of an `unknown` that many resources can share: what keeps them from being checked. */
+  obstacle?: string;
   /** `plan` when it would not exist without the plan. */
   origin: "live" | "plan";
+  /** Of a fault in AWS today: the plan would end it. */
+  repairedByPlan?: boolean;
+  /** Of an `unknown`: it leaves open whether the plan breaks something. */
+  concernsPlan?: boolean;
+  /** The listings that its rule looked up and could read. Only with those read again can it be resolved. */
+  restsOn?: string[];
   account?: string;
   region?: string;
   awsId?: string;
@@ -39,8 +47,18 @@ export interface Finding {
   valuesDigest: string;
 }
 
+/** A check that could not be made, and that leaves the exit status alone. */
+export interface NotChecked {
+  resource: string;
+  /** The rule. */
+  check: string;
+  reason: string;
+  /** The permission that it needs, if that is what it lacks. */
+  action?: string;
+}
+
 export interface Gap {
-  kind: ListingKind;
+  kind: string;
   region: string;
   status: ListingStatus;
   action: string;
@@ -72,6 +90,7 @@ export interface PlanVerdict {
 
 export interface Reconciliation {
   findings: Finding[];
+  notChecked: NotChecked[];
   gaps: Gap[];
   plans: PlanVerdict[];
   /** Resources set against AWS. */
@@ -97,3 +116,12 @@ export function countByVerdict(findings: Iterable<{ verdict: string }>): Counts 
   for (const { verdict } of findings) counts[verdict as Verdict] = (counts[verdict as Verdict] ?? 0) + 1;
   return counts;
 }
+
+/** What running a finding's check again showed. `held`: it could not be run. `closed`: there is nothing to run it on. */
+export type Recheck = ({ outcome: "passed" } | { outcome: "held" | "closed"; reason: string }) & {
+  /** Of the resource that now stands at the finding's address. */
+  successorKey?: string;
+};
+
+/** The top-level attribute. */
+export const stemOf = (attributeKey: string | undefined): string => /^\w+/.exec(attributeKey ?? "")?.[0] ?? "";

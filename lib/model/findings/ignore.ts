@@ -1,9 +1,12 @@
+import { matchesPattern } from "@/lib/base/patterns";
 import type { Finding } from "./finding";
 
 /** Every part that is given must match. `*` stands for any text in an address, an attribute or a tag. */
 export interface IgnoreRule {
   account?: string;
   address?: string;
+  /** One resource exactly, as `region/type/id`. Several states can have the same address. */
+  resource?: string;
   attribute?: string;
   /** `key`, or `key=value`. */
   tag?: string;
@@ -16,23 +19,8 @@ export interface IgnoreRule {
 
 export type Ignorable = Pick<
   Finding,
-  "account" | "resource" | "attribute" | "attributeKey" | "tags" | "rule" | "verdict"
+  "account" | "resource" | "resourceKey" | "attribute" | "attributeKey" | "tags" | "rule" | "verdict"
 >;
-
-/** Not a glob: addresses are full of brackets and quotes that must match as they stand. */
-export function matchesPattern(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
-  let at = first.length;
-  for (const part of rest) {
-    at = text.indexOf(part, at);
-    if (at < 0) return false;
-    at += part.length;
-  }
-  return text.length - last.length >= at && text.endsWith(last);
-}
 
 const coversAttribute = (pattern: string, path: string | undefined): boolean =>
   path !== undefined && [pattern, `${pattern}.*`, `${pattern}[*`].some((each) => matchesPattern(each, path));
@@ -50,6 +38,7 @@ export function hides(rule: IgnoreRule, finding: Ignorable): boolean {
   return (
     (!rule.account || rule.account === finding.account) &&
     (!rule.rule || rule.rule === finding.rule) &&
+    (!rule.resource || rule.resource === finding.resourceKey) &&
     (!rule.address || matchesPattern(rule.address, finding.resource)) &&
     (!rule.attribute ||
       coversAttribute(rule.attribute, finding.attributeKey) ||
@@ -59,8 +48,23 @@ export function hides(rule: IgnoreRule, finding: Ignorable): boolean {
 }
 
 export function describeRule(rule: IgnoreRule): string {
-  const parts = (["account", "address", "attribute", "tag", "rule"] as const).flatMap((part) =>
+  const parts = (["account", "address", "resource", "attribute", "tag", "rule"] as const).flatMap((part) =>
     rule[part] ? `${part} ${rule[part]}` : [],
   );
   return [...parts, ...(rule.ownedElsewhere ? ["owned by another system"] : [])].join(", ");
 }
+
+/** The parts of a rule that hides this finding and no other resource's. */
+export const ruleForJust = ({
+  account,
+  resource,
+  resourceKey,
+  attributeKey,
+  rule,
+}: Ignorable): Omit<IgnoreRule, "reason"> => ({
+  account,
+  address: resource,
+  resource: resourceKey,
+  attribute: attributeKey,
+  rule,
+});

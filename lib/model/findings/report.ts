@@ -1,5 +1,6 @@
-import type { Counts, Finding, Gap, PlanVerdict } from "./finding";
+import type { Counts, Finding, Gap, NotChecked, PlanVerdict } from "./finding";
 import { ALARM_VERDICTS } from "./verdicts";
+import type { Readiness, ResourceView, Vitals } from "./views";
 
 export const REPORT_FORMATS = ["text", "json", "csv", "xlsx", "markdown", "html", "pdf"] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -45,6 +46,10 @@ export interface ReportHead {
   unclaimed: number;
   accounts: AccountRead[];
   notRead: (Gap & { account?: string })[];
+  /** Checks that could not be made, and that leave the status alone. */
+  notChecked: (NotChecked & { account?: string })[];
+  /** Of the groups or fleets that a diagnosis asks about. */
+  vitals?: Vitals[];
   ignored: { match: string; reason: string; expires?: string; count: number }[];
   plans: PlanVerdict[];
   notes: string[];
@@ -57,8 +62,11 @@ export interface Report {
 
 export const alarmsIn = (counts: Counts): number =>
   ALARM_VERDICTS.reduce((sum, verdict) => sum + (counts[verdict] ?? 0), 0);
-export const statusOf = (counts: Counts): Status =>
-  alarmsIn(counts) > 0 ? "findings" : counts.unknown ? "incomplete" : "in-sync";
+/** Nothing checked is never in sync. */
+export function statusOf(counts: Counts, checked: number): Status {
+  if (alarmsIn(counts) > 0) return "findings";
+  return counts.unknown || checked === 0 ? "incomplete" : "in-sync";
+}
 
 export interface PeriodReport {
   version: 1;
@@ -84,4 +92,22 @@ export interface PeriodReport {
   exceptions: { kind: string; what: string; reason: string; approver: string; at: string; expires?: string }[];
   signOffs: { account: string; by: string; at: string; comment: string; open: number }[];
   notes: string[];
+}
+
+export interface ReadinessEntry
+  extends Pick<Readiness, "status" | "checks">,
+    Pick<ResourceView, "key" | "type" | "name" | "region" | "address"> {
+  account: string;
+  accountName: string;
+  /** When its account was last read. */
+  checkedAt?: string;
+}
+
+export interface ReadinessReport {
+  version: 1;
+  generatedAt: string;
+  counts: Record<Readiness["status"], number>;
+  /** Why there may be groups or fleets besides these. */
+  blindSpots: string[];
+  items: ReadinessEntry[];
 }

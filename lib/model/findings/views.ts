@@ -1,4 +1,4 @@
-import type { JudgedType } from "../terraform";
+import { listed } from "@/lib/base/words";
 import type { Verdict } from "./verdicts";
 
 export interface ComparedRow {
@@ -31,10 +31,73 @@ export interface ChainLink {
 export const linksBelow = (chain: ChainLink | undefined): ChainLink[] =>
   chain?.links.flatMap((link) => [link, ...linksBelow(link)]) ?? [];
 
+export interface LaunchCheck {
+  /** What must hold. */
+  title: string;
+  /** `warning`: it will stop a launch soon, or stops only some ways of launching. */
+  status: "passed" | "failed" | "warning" | "not-made";
+  notes: string[];
+}
+
+/** Something that launches need. */
+export interface Need {
+  noun: string;
+  /** Every name by which it is known: its id first. */
+  names: string[];
+  /** What leads to it, such as "launch template web, version 3". */
+  through?: string;
+}
+
+/** `blocked`: the next instance will not launch, or not work. `unproven`: nothing failed, but not every check was made. */
+export const READINESS_STATUSES = ["blocked", "at-risk", "unproven", "ready"] as const;
+
+export const READINESS_WORDS: Record<Readiness["status"], string> = {
+  blocked: "Will not launch",
+  "at-risk": "At risk",
+  unproven: "Not fully checked",
+  ready: "Will launch",
+};
+export const CHECK_WORDS: Record<LaunchCheck["status"], string> = {
+  failed: "Failed",
+  warning: "Warning",
+  "not-made": "Not made",
+  passed: "Passed",
+};
+
+/** The catalog's and the rules' names, for pages, which import neither. */
+export interface Vocabulary {
+  typeNouns: Record<string, string>;
+  ruleMeanings: Record<string, string>;
+}
+
+/** Whether the next instance of a group or fleet will launch. */
+export interface Readiness {
+  status: (typeof READINESS_STATUSES)[number];
+  checks: LaunchCheck[];
+  needs: Need[];
+  /** Why `needs` may be short, by the noun of what is lacking. `*` stands for anything. */
+  doubts: { noun: string; reason: string }[];
+}
+
+/** What someone on call asks first about a group or fleet. */
+export interface Vitals {
+  name: string;
+  region: string;
+  desired?: number;
+  inService?: number;
+  pending?: number;
+  lastActivity?: string;
+  launchesWith: string[];
+}
+
 /** One resource as the dashboard shows it. */
 export interface ResourceView {
   key: string;
-  type: JudgedType;
+  type: string;
+  consoleUrl?: string;
+  readiness?: Readiness;
+  /** What could not be checked about it. */
+  unknowns?: string[];
   name: string;
   awsId?: string;
   arn?: string;
@@ -56,9 +119,31 @@ export interface ResourceView {
 
 export interface SnapshotChange {
   key: string;
-  type: JudgedType;
+  /** A Terraform type, or the noun of something that launches need. */
+  type: string;
   name: string;
   region: string;
   change: "added" | "removed" | "changed" | "not-read";
   fields: { key: string; from: string; to: string }[];
+}
+
+export function vitalFacts({
+  name,
+  region,
+  desired,
+  inService,
+  pending,
+  lastActivity,
+  launchesWith,
+}: Vitals): [label: string, value: string][] {
+  const counts = [
+    `desired ${desired ?? "not known"}`,
+    `in service ${inService ?? "not known"}`,
+    `pending ${pending ?? "not known"}`,
+  ];
+  return [
+    ["Capacity", `${name}${region && ` (${region})`}: ${counts.join(", ")}`],
+    ["Last event", lastActivity ?? "no scaling activity was listed"],
+    ["Next launch", listed(launchesWith, 6) || "not known"],
+  ];
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { unique } from "@/lib/base/collections";
 import { SEVERITIES, VERDICTS } from "../findings/verdicts";
+import { READINESS_STATUSES } from "../findings/views";
 
 const text = z.string().trim().max(600).optional();
 export const pageNumber = z.coerce.number().int().min(1).max(100_000).default(1);
@@ -14,7 +16,9 @@ const shared = {
   page: pageNumber,
 };
 
+/** `out-of-scope` is closed for any reason but a check that passed. */
 export const FINDING_STATUSES = ["open", "ignored", "resolved", "out-of-scope"] as const;
+export type FindingStatus = (typeof FINDING_STATUSES)[number];
 
 export const findingFilter = z.object({
   ...shared,
@@ -41,3 +45,26 @@ export const accountFilter = z.object({
   page: pageNumber,
 });
 export type AccountFilter = z.infer<typeof accountFilter>;
+
+export const readinessFilter = z.object({
+  account: text,
+  status: z.enum(READINESS_STATUSES).optional(),
+  q: shared.q,
+  page: pageNumber,
+});
+
+export const idsIn = (list: string): string[] => unique(list.split(/[\s,]+/).filter(Boolean));
+
+export const usesFilter = z.object({
+  id: z
+    .string("Give an id.")
+    .max(5000)
+    .refine((list) => idsIn(list).length > 0, "Give an id.")
+    .describe("Ids, names or ARNs, with commas between them. A template's version is written lt-…:3."),
+  account: text,
+});
+
+export const accountId = z
+  .string({ error: ({ input }) => (typeof input === "number" ? "Write an AWS account id in quotes." : undefined) })
+  .regex(/^\d{12}$/, "An AWS account id is 12 digits.");
+export const dateOrTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give a date, such as 2027-03-31.");

@@ -1,8 +1,11 @@
 // What passes between the worker threads and the store. Documents stay JSON text, so that only a worker parses them.
 
 import type { Inventory } from "../aws/inventory";
-import type { Gap, PlanVerdict } from "../findings/finding";
+import type { Gap, NotChecked, PlanVerdict } from "../findings/finding";
+import type { IgnoreRule } from "../findings/ignore";
 import type { StateUsed } from "../findings/report";
+import type { Severity } from "../findings/verdicts";
+import type { FindingStatus } from "./filters";
 
 export interface Blob {
   digest: string;
@@ -40,6 +43,8 @@ export interface PreparedState extends Blob {
   serial?: number;
   lineage?: string;
   fleetResources: number;
+  /** Which reader cut it down. */
+  reader: string;
   accounts: string[];
   regions: string[];
   /** Some of its fleet resources do not say which account they are in. */
@@ -56,26 +61,36 @@ export interface StoredSource {
   assignedAccount?: string;
   version: number;
   lockedAt?: Date;
+  isGone?: boolean;
   error?: string;
   /** Absent when it was never read. */
   data?: string;
   /** Set when the state arrived after a live snapshot, with the version that was current then. */
   atSnapshot?: { data?: string };
-  plan?: { id: string; data: string };
+  plan?: { id: string; data: string; isUnproven: boolean };
 }
 
 export interface AccountInputs {
   account: string;
   scope: "state" | "account";
   sources: StoredSource[];
-  producers: { name: string; location?: string; outputs: string }[];
+  producers: { name: string; location?: string; outputs: string; isUnread: boolean }[];
+  now: Date;
   digestKey: string;
 }
 
-export interface OpenEpisode {
+/** What returns within this time, with the same values, is the same finding. */
+export const RETURN_DAYS = 7;
+
+/** A finding that is open, or was closed so lately that it can return. */
+export interface KnownEpisode {
   id: string;
+  status: FindingStatus;
   sourceId: string | null;
   held: boolean;
+  review: "acknowledged" | "snoozed" | null;
+  /** The worst that it has been, if that is worse than it is. */
+  worstSeverity: Severity | null;
   fingerprint: string;
   valuesDigest: string;
   dataDigest: string;
@@ -84,7 +99,11 @@ export interface OpenEpisode {
 
 export interface EvaluationRequest extends AccountInputs {
   snapshot: StoredSnapshot;
-  open: OpenEpisode[];
+  episodes: KnownEpisode[];
+  /** By source id, removed sources included. */
+  lineages: [sourceId: string, lineage: string][];
+  ignoreRules: IgnoreRule[];
+  previousEngine?: number;
   resourceDigests: [key: string, digest: string][];
   previous?: EvaluationDetails;
 }
@@ -94,6 +113,10 @@ export interface EvaluationDetails {
   checked: number;
   unclaimed: number;
   gaps: Gap[];
+  /** Absent from the first release. */
+  notChecked?: (Omit<NotChecked, "resource"> & { resources: string[] })[];
+  /** States that are left out, because another is a newer copy. */
+  copies?: { id: string; of: string }[];
   states: (StateUsed & { id: string; version: number; problem?: string })[];
   plans: (PlanVerdict & { id: string })[];
 }
@@ -129,16 +152,33 @@ export interface ResourceRow {
   tags: string[];
   search: string;
   terms: string[];
+  /** Of groups and fleets. `needs` are in lower case. */
+  readiness: string | null;
+  needs: string[];
+  hasDoubts: boolean;
   digest: string;
   view: string;
 }
 
+/** A finding that goes on, or returns. */
+export interface Continuation {
+  id: string;
+  row: FindingRow;
+  worstSeverity: Severity;
+  isReworded: boolean;
+  hasReturned: boolean;
+  /** It belongs in the next review. */
+  isNews: boolean;
+  alertsAgain: boolean;
+  /** Why an acknowledgement or snooze, if it has one, ends. It then alerts again too. */
+  lapse?: string;
+}
+
 export interface Transitions {
   opened: FindingRow[];
-  updated: { episode: OpenEpisode; row: FindingRow }[];
-  held: string[];
-  resolved: string[];
-  outOfScope: string[];
+  continued: Continuation[];
+  held: { id: string; reason: string }[];
+  closed: { id: string; status: "resolved" | "out-of-scope"; reason?: string; isNews: boolean }[];
 }
 
 export interface EvaluationResult extends Transitions {
@@ -148,4 +188,6 @@ export interface EvaluationResult extends Transitions {
   planResults: { planId: string; headline: string; data: string }[];
   /** A state or plan needs something that this snapshot is too old to show. */
   wantsScan: boolean;
+  /** The last evaluation was an older engine's. */
+  isUpgrade: boolean;
 }

@@ -1,12 +1,10 @@
 // What people call the things that routes know by id. Looked up before a change, which may remove the thing.
 
 import { listed } from "@/lib/base/words";
-import type { Finding } from "@/lib/model/findings/finding";
-import type { IgnoreRule } from "@/lib/model/findings/ignore";
 import { describeRule } from "@/lib/model/findings/ignore";
+import { STORED } from "@/lib/model/installation/documents";
 import type { Tx } from "../database/database";
 import type { Store } from "../store";
-import { parsed } from "../store";
 
 type Namer = (db: Tx, id: string) => Promise<string | null | undefined>;
 const NAME = { name: true } as const;
@@ -22,11 +20,11 @@ const NAMERS: Record<string, Namer> = {
   tokens: async (db, id) => (await db.apiToken.findUnique({ where: { id }, select: NAME }))?.name,
   async "ignore-rules"(db, id) {
     const rule = await db.ignoreRule.findUnique({ where: { id } });
-    return rule && describeRule(parsed<IgnoreRule>(rule.data));
+    return rule && describeRule(STORED.ignoreRule(rule.data));
   },
   async findings(db, id) {
     const row = await db.finding.findUnique({ where: { id }, select: { data: true } });
-    const finding = row && parsed<Finding>(row.data);
+    const finding = row && STORED.finding(row.data);
     return finding && `${finding.resource} ${finding.attributeKey ?? finding.rule}`;
   },
 };

@@ -144,7 +144,7 @@ export async function removeSamples({ db }: Store): Promise<void> {
   ]);
 }
 
-export const accountIds = async ({ db }: Store, where: { mode?: string } = {}): Promise<string[]> =>
+export const accountIds = async ({ db }: Store, where: { mode?: Account["mode"] } = {}): Promise<string[]> =>
   (await db.account.findMany({ where: { removedAt: null, ...where }, select: { id: true } })).map(({ id }) => id);
 
 /** Samples are left alone while they load, since their evaluations are backdated. */

@@ -1,8 +1,9 @@
 import type { Counts } from "@/lib/model/findings/finding";
 import { alarmsIn } from "@/lib/model/findings/report";
 import { isAlarm, VERDICTS, type Verdict } from "@/lib/model/findings/verdicts";
+import { STORED } from "@/lib/model/installation/documents";
 import type { Tx } from "../database/database";
-import { dayOf, parsed } from "../store";
+import { dayOf } from "../store";
 
 export function sumOf(all: Counts[]): Counts {
   const totals = VERDICTS.map(
@@ -36,7 +37,7 @@ export async function refreshCounts(tx: Tx, accountId: string): Promise<Counts> 
       ),
       ignored: groups.reduce((sum, { status, _count }) => sum + (status === "ignored" ? _count : 0), 0),
       toReview: await tx.finding.count({
-        where: { accountId, news: { not: null }, status: { in: ["open", "resolved"] } },
+        where: { accountId, news: { not: null }, status: { not: "ignored" } },
       }),
       oldestAlarm: firstSeen.length > 0 ? new Date(Math.min(...firstSeen)) : null,
     },
@@ -50,7 +51,7 @@ export async function refreshTotals(db: Tx, now: Date, sample = false): Promise<
     where: { removedAt: null, mode: sample ? "sample" : { not: "sample" } },
     select: { counts: true },
   });
-  const counts = JSON.stringify(sumOf(accounts.map((account) => parsed<Counts>(account.counts))));
+  const counts = JSON.stringify(sumOf(accounts.map((account) => STORED.counts(account.counts))));
   await db.$executeRaw`
     INSERT INTO "DailyTotal" VALUES (${dayOf(now)}, ${sample}, ${counts})
     ON CONFLICT (day, sample) DO UPDATE SET counts = excluded.counts WHERE "DailyTotal".counts <> excluded.counts`;

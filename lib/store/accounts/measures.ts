@@ -1,5 +1,6 @@
 import type { Counts } from "@/lib/model/findings/finding";
-import { parsed, type Store } from "../store";
+import { STORED } from "@/lib/model/installation/documents";
+import type { Store } from "../store";
 
 export interface Measures {
   accounts: { id: string; counts: Counts; wholeSnapshotAt: Date | null; failures: number }[];
@@ -13,7 +14,7 @@ export async function measure({ db }: Store): Promise<Measures> {
     select: { id: true, counts: true, wholeSnapshotAt: true, failures: true },
   });
   return {
-    accounts: accounts.map((account) => ({ ...account, counts: parsed<Counts>(account.counts) })),
+    accounts: accounts.map((account) => ({ ...account, counts: STORED.counts(account.counts) })),
     scansWaiting: await db.scan.count({ where: { activeFor: { not: null }, status: "queued" } }),
     deliveriesFailing: await db.delivery.count({ where: { error: { not: null } } }),
   };

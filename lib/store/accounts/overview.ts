@@ -1,10 +1,11 @@
 import { pick } from "@/lib/base/collections";
 import type { Counts } from "@/lib/model/findings/finding";
+import { STORED } from "@/lib/model/installation/documents";
 import type { AccountFilter } from "@/lib/model/installation/filters";
 import type { EvaluationDetails } from "@/lib/model/installation/records";
 import { detailsAt } from "../findings/evaluation-inputs";
 import type { Account, Prisma } from "../generated/client";
-import { DAY_MS, dayOf, literally, type Page, paged, parsed, type Store } from "../store";
+import { DAY_MS, dayOf, literally, type Page, paged, type Store } from "../store";
 import { requireAccount } from "./accounts";
 import { sumOf } from "./counts";
 
@@ -70,6 +71,11 @@ function doubtsAbout(account: Scanned, counts: Counts, now: number): string[] {
       account.stateCount === 0 &&
       !account.allStatesPresent &&
       "No state holds resources of this account yet.",
+    account.evaluationSeq > 0 &&
+      account.checked === 0 &&
+      !counts.unknown &&
+      (account.stateCount > 0 || account.allStatesPresent) &&
+      "No fleet resource was there to check.",
     counts.unknown && blindSpots.length === 0 && "Some checks could not be made.",
   ].filter((doubt): doubt is string => typeof doubt === "string");
 }
@@ -79,7 +85,7 @@ const WITH_SCAN = {
 } as const;
 
 function summaryOf(account: Scanned): AccountSummary {
-  const counts = parsed<Counts>(account.counts);
+  const counts = STORED.counts(account.counts);
   const doubts = doubtsAbout(account, counts, Date.now());
   const evaluating = account.inputsVersion > account.evaluatedVersion;
   return {
@@ -176,7 +182,7 @@ export async function getTrend({ db }: Store, days = 30, now = new Date()): Prom
   for (let back = days - 1; back >= 0; back--) {
     const day = dayOf(new Date(now.getTime() - back * DAY_MS));
     for (let row = rows[0]; row && row.day <= day; row = rows[0])
-      known.set(row.sample, parsed<Counts>(rows.shift()?.counts ?? "{}"));
+      known.set(row.sample, STORED.counts(rows.shift()?.counts ?? "{}"));
     if (known.size > 0) trend.push({ day, ...sumOf([...known.values()]) });
   }
   return trend;

@@ -1,13 +1,13 @@
 // Decides what to say, and leaves it as deliveries in the transaction that found it out.
 
 import { plural } from "@/lib/base/words";
-import type { Finding } from "@/lib/model/findings/finding";
 import { ALARM_VERDICTS, SEVERITIES, type Severity } from "@/lib/model/findings/verdicts";
 import type { Alert } from "@/lib/model/installation/alerts";
+import { STORED } from "@/lib/model/installation/documents";
 import type { EvaluationDetails } from "@/lib/model/installation/records";
 import type { Tx } from "../database/database";
 import type { Account, Channel } from "../generated/client";
-import { DAY_MS, parsed, type Store } from "../store";
+import { DAY_MS, type Store } from "../store";
 
 const FINDINGS_IN_A_MESSAGE = 10;
 
@@ -23,9 +23,14 @@ export async function alertNewFindings(tx: Tx, account: Account, details: Evalua
   // Until something is compared, there is no baseline to speak of.
   if (account.mode === "sample" || (!account.baselineAt && details.checked === 0)) return;
   const isBaseline = !account.baselineAt;
+  // New rules find old faults: some in what is stored, more in the next scan. They are told once, after that scan.
+  const isAfterUpgrade = account.upgradedAtSnapshot !== null;
+  if (account.mode === "live" && account.upgradedAtSnapshot === account.snapshotSeq) return;
+  if (isAfterUpgrade) await tx.account.update({ where: { id: account.id }, data: { upgradedAtSnapshot: null } });
   // Anything but a broken reference may be an apply half done, so it waits for another snapshot, and for the fresh
   // read of the states that comes before each scan.
-  const ripe = isBaseline ? {} : { OR: [{ verdict: "broken" }, { firstSnapshot: { lt: account.snapshotSeq } }] };
+  const ripe =
+    isBaseline || isAfterUpgrade ? {} : { OR: [{ verdict: "broken" }, { firstSnapshot: { lt: account.snapshotSeq } }] };
   const where = {
     accountId: account.id,
     status: "open",
@@ -54,7 +59,7 @@ export async function alertNewFindings(tx: Tx, account: Account, details: Evalua
     ).map(({ id, team }) => [id, team]),
   );
   const found = rows.map(({ id, sourceId, data }) => ({
-    ...parsed<Finding>(data),
+    ...STORED.finding(data),
     id,
     team: teams.get(sourceId ?? "") ?? account.team,
   }));
@@ -66,10 +71,10 @@ export async function alertNewFindings(tx: Tx, account: Account, details: Evalua
     );
     if (own.length === 0 && !(isBaseline && hears(channel, account))) continue;
     await queueDelivery(tx, channel, {
-      event: isBaseline ? "baseline" : "findings",
+      event: isBaseline || isAfterUpgrade ? "baseline" : "findings",
       title: isBaseline
         ? `${account.name} is now watched, with ${plural(own.length, "finding")} as its baseline`
-        : `${account.name} has ${plural(own.length, "new finding")}`,
+        : `${account.name} has ${plural(own.length, "new finding")}${isAfterUpgrade ? " since fleetdiff was upgraded, which checks more" : ""}`,
       account: { id: account.id, name: account.name },
       path: `/accounts/${account.id}`,
       total: own.length,

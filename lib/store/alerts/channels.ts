@@ -1,8 +1,9 @@
 import { NotFoundError } from "@/lib/base/errors";
 import { plainText } from "@/lib/base/search";
-import type { Alert, ChannelSettings } from "@/lib/model/installation/alerts";
+import type { ChannelSettings } from "@/lib/model/installation/alerts";
+import { STORED } from "@/lib/model/installation/documents";
 import type { Channel, Delivery } from "../generated/client";
-import { parsed, type Store } from "../store";
+import type { Store } from "../store";
 
 /** Seconds before each retry. */
 const RETRY_AFTER = [10, 60, 300, 1800, 7200];
@@ -110,6 +111,6 @@ export async function listDeliveries({ db }: Store): Promise<DeliverySummary[]> 
   return deliveries.map(({ message, channel, ...delivery }) => ({
     ...delivery,
     channel: channel.name,
-    title: parsed<Alert>(message).title,
+    title: STORED.alert(message).title,
   }));
 }

@@ -83,6 +83,10 @@ async function refuseOccupied(client: pg.PoolClient): Promise<void> {
     );
   for (const table of [...(await tablesOf(client)), ...LEFT_OUT])
     await client.query(`DROP TABLE IF EXISTS ${pg.escapeIdentifier(table)} CASCADE`);
+  const enums = await client.query<{ name: string }>(
+    `SELECT typname AS name FROM pg_type WHERE typtype = 'e' AND typnamespace = current_schema()::regnamespace`,
+  );
+  for (const { name } of enums.rows) await client.query(`DROP TYPE ${pg.escapeIdentifier(name)}`);
 }
 
 /** Restores at the backup's own format and migrates from there, all or nothing. `beforeCommit` can still refuse. */

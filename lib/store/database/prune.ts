@@ -1,7 +1,7 @@
-import type { EvaluationDetails } from "@/lib/model/installation/records";
+import { STORED } from "@/lib/model/installation/documents";
 import { getSettings } from "../settings";
 import { blobsNamedIn } from "../snapshots/snapshots";
-import { DAY_MS, dayOf, parsed, type Store } from "../store";
+import { DAY_MS, dayOf, type Store } from "../store";
 import type { Tx } from "./database";
 
 /** Kept whatever their age: the last snapshot, signed ones, and those that show how each open finding began. */
@@ -34,11 +34,7 @@ async function pruneStates(db: Tx, before: Date): Promise<void> {
   const details = await db.$queryRaw<{ data: string }[]>`
     SELECT data FROM "Blob" WHERE ("accountId", digest) IN (SELECT "accountId", details FROM "Evaluation")`;
   const used = [
-    ...new Set(
-      details.flatMap(({ data }) =>
-        parsed<EvaluationDetails>(data).states.map(({ id, version }) => `${id} ${version}`),
-      ),
-    ),
+    ...new Set(details.flatMap(({ data }) => STORED.details(data).states.map(({ id, version }) => `${id} ${version}`))),
   ];
   await db.$executeRaw`
     DELETE FROM "StateVersion" v USING "Source" s

@@ -1,6 +1,7 @@
 import { chunks, unique } from "@/lib/base/collections";
 import { sha256 } from "@/lib/base/digests";
 import { plainText } from "@/lib/base/search";
+import { RESOURCE_TYPES } from "@/lib/catalog/types";
 import type { EvaluationDetails, EvaluationResult } from "@/lib/model/installation/records";
 import { lockAccount } from "../accounts/accounts";
 import { refreshCounts, refreshTotals } from "../accounts/counts";
@@ -82,9 +83,16 @@ export async function saveEvaluation(
         unclaimed,
         stateCount,
         blindSpots: blindSpotsOf(details),
+        unlistedLaunchers: details.gaps.some(({ kind }) =>
+          RESOURCE_TYPES.some(({ listing, launchOptions }) => launchOptions && listing.kind === kind),
+        ),
       },
     });
-    await alertNewFindings(tx, account, details, now);
+    const upgradedAtSnapshot =
+      result.isUpgrade && account.baselineAt ? account.snapshotSeq : account.upgradedAtSnapshot;
+    if (upgradedAtSnapshot !== account.upgradedAtSnapshot)
+      await tx.account.update({ where: { id: accountId }, data: { upgradedAtSnapshot } });
+    await alertNewFindings(tx, { ...account, upgradedAtSnapshot }, details, now);
     if (result.wantsScan && account.mode === "live") await queueScanWithin(tx, accountId, "state");
     return true;
   });

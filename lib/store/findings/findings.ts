@@ -2,9 +2,10 @@ import { NotFoundError } from "@/lib/base/errors";
 import type { Finding } from "@/lib/model/findings/finding";
 import type { IgnoreRule } from "@/lib/model/findings/ignore";
 import type { Attribution } from "@/lib/model/installation/alerts";
+import { STORED } from "@/lib/model/installation/documents";
 import type { FindingFilter } from "@/lib/model/installation/filters";
 import type { Prisma, ReviewEvent, Finding as Row } from "../generated/client";
-import { literally, type Page, paged, parsed, type Store } from "../store";
+import { literally, type Page, paged, type Store } from "../store";
 
 /** A finding with its life: when it was seen, and what people did about it. */
 export type Episode = Finding &
@@ -13,6 +14,7 @@ export type Episode = Finding &
     | "id"
     | "status"
     | "held"
+    | "statusReason"
     | "firstSeenAt"
     | "lastSeenAt"
     | "closedAt"
@@ -32,12 +34,13 @@ export const WITH_ACCOUNT = {
 } as const;
 
 export function episodeOf(row: Prisma.FindingGetPayload<typeof WITH_ACCOUNT>): Episode {
-  const { id, status, held, firstSeenAt, closedAt, news, review, reviewBy, snoozedUntil, account } = row;
+  const { id, status, held, statusReason, firstSeenAt, closedAt, news, review, reviewBy, snoozedUntil, account } = row;
   return {
-    ...parsed<Finding>(row.data),
+    ...STORED.finding(row.data),
     id,
     status,
     held,
+    statusReason,
     firstSeenAt,
     closedAt,
     news,
@@ -47,7 +50,7 @@ export function episodeOf(row: Prisma.FindingGetPayload<typeof WITH_ACCOUNT>): E
     lastSeenAt: new Date(Math.max(Number(firstSeenAt), Number(row.lastSeenAt ?? account.snapshotAt))),
     account: row.accountId,
     accountName: account.name,
-    attribution: row.attribution ? parsed<Attribution>(row.attribution) : undefined,
+    attribution: row.attribution ? STORED.attribution(row.attribution) : undefined,
   };
 }
 
@@ -114,7 +117,7 @@ export async function getFinding({ db }: Store, id: string): Promise<FindingDeta
   return {
     ...episodeOf(row),
     events: await db.reviewEvent.findMany({ where: { findingId: id }, orderBy: { at: "asc" } }),
-    ignoredBy: rule ? parsed<IgnoreRule>(rule.data) : undefined,
+    ignoredBy: rule ? STORED.ignoreRule(rule.data) : undefined,
     sameCause: related.map(episodeOf),
     hasResource: (await db.resource.count({ where: { accountId, key: row.resourceKey } })) > 0,
   };

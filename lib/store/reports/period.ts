@@ -1,12 +1,12 @@
-import { groupBy } from "@/lib/base/collections";
+import { groupBy, unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
-import type { Finding } from "@/lib/model/findings/finding";
-import { describeRule, type IgnoreRule } from "@/lib/model/findings/ignore";
+import { describeRule } from "@/lib/model/findings/ignore";
 import type { PeriodReport } from "@/lib/model/findings/report";
 import { ALARM_VERDICTS } from "@/lib/model/findings/verdicts";
+import { STORED } from "@/lib/model/installation/documents";
 import type { Tx } from "../database/database";
 import { getSettings } from "../settings";
-import { DAY_MS, dayOf, parsed, type Store } from "../store";
+import { DAY_MS, dayOf, type Store } from "../store";
 
 const LONGEST_DAYS = 731;
 type Span = { firstSeenAt: Date; closedAt: Date | null };
@@ -27,21 +27,30 @@ function repairTimes(resolved: (Span & { verdict: string })[]): PeriodReport["re
   });
 }
 
+const earliest = (times: (Date | null | undefined)[]): Date | undefined =>
+  unique(times.map((time) => time ?? undefined)).sort((a, b) => Number(a) - Number(b))[0];
+
 async function exceptionsIn(db: Tx, ids: string[], start: Date, end: Date): Promise<PeriodReport["exceptions"]> {
   const rules = await db.ignoreRule.findMany({
     where: { createdAt: { lt: end }, OR: [{ endedAt: null }, { endedAt: { gte: start } }] },
   });
   const events = await db.reviewEvent.findMany({
     where: {
-      action: { in: ["acknowledge", "snooze"] },
-      at: { lt: end },
       finding: { accountId: { in: ids }, OR: [{ closedAt: null }, { closedAt: { gte: start } }] },
     },
-    include: { finding: { select: { data: true } } },
+    include: { finding: { select: { data: true, closedAt: true } } },
+    orderBy: [{ at: "asc" }, { id: "asc" }],
   });
+  // Whatever happens to a finding next ends the review before it: another review, a withdrawal, a lapse or its closing.
+  const reviews = [...groupBy(events, ({ findingId }) => findingId).values()].flatMap((own) =>
+    own.map((event, at) => ({ ...event, until: earliest([event.until, own[at + 1]?.at, event.finding.closedAt]) })),
+  );
+  const standing = reviews.filter(
+    ({ action, at, until }) => /^(acknowledge|snooze)$/.test(action) && at < end && !(until && until < start),
+  );
   return [
     ...rules.flatMap(({ data, createdBy, createdAt, endedAt, expiresAt }) => {
-      const rule = parsed<IgnoreRule>(data);
+      const rule = STORED.ignoreRule(data);
       return rule.account && !ids.includes(rule.account)
         ? []
         : {
@@ -53,8 +62,8 @@ async function exceptionsIn(db: Tx, ids: string[], start: Date, end: Date): Prom
             expires: (endedAt ?? expiresAt)?.toISOString(),
           };
     }),
-    ...events.map(({ action, by, comment, at, until, finding }) => {
-      const { account, resource, attributeKey, rule } = parsed<Finding>(finding.data);
+    ...standing.map(({ action, by, comment, at, until, finding }) => {
+      const { account, resource, attributeKey, rule } = STORED.finding(finding.data);
       return {
         kind: action === "snooze" ? "snoozed" : "acknowledged",
         what: `${account} ${resource} ${attributeKey ?? rule}`,

@@ -1,5 +1,7 @@
-import { InputError, NotFoundError } from "@/lib/base/errors";
-import type { Counts, Finding } from "@/lib/model/findings/finding";
+import { chunks, groupBy } from "@/lib/base/collections";
+import { NotFoundError } from "@/lib/base/errors";
+import type { Counts } from "@/lib/model/findings/finding";
+import { countByVerdict } from "@/lib/model/findings/finding";
 import { describeRule, type IgnoreRule } from "@/lib/model/findings/ignore";
 import {
   type AccountRead,
@@ -8,36 +10,37 @@ import {
   type ReportHead,
   statusOf,
 } from "@/lib/model/findings/report";
+import { STORED } from "@/lib/model/installation/documents";
 import type { FindingFilter } from "@/lib/model/installation/filters";
 import { getAccount } from "../accounts/overview";
 import type { Tx } from "../database/database";
 import { detailsAt } from "../findings/evaluation-inputs";
 import { whereFindings } from "../findings/findings";
-import type { Account, Prisma } from "../generated/client";
-import { parsed, type Store } from "../store";
+import type { Account } from "../generated/client";
+import type { Store } from "../store";
+import type { Past } from "./past";
+import { findingsAt, pastAskedFor } from "./past";
 
-export type ReportRequest = Omit<FindingFilter, "page"> & { snapshot?: number; evaluation?: number };
-type Coverage = Pick<ReportHead, "accounts" | "notRead" | "plans" | "checked" | "unclaimed">;
+export type ReportRequest = Omit<FindingFilter, "page"> & { snapshot?: number; evaluation?: number; signOff?: string };
+type Coverage = Pick<ReportHead, "accounts" | "notRead" | "notChecked" | "plans" | "checked" | "unclaimed">;
 
 const BATCH = 500;
 
 async function cover(
   db: Tx,
   coverage: Coverage,
-  { id: accountId, name, regions }: Account,
-  seq: number,
+  { id: accountId, name, regions, evaluationSeq }: Account,
+  past: Past | undefined,
 ): Promise<void> {
+  const seq = past?.seq ?? evaluationSeq;
   const details = await detailsAt(db, accountId, seq);
   const evaluation = await db.evaluation.findUnique({ where: { accountId_seq: { accountId, seq } } });
   const snapshot =
     evaluation &&
     (await db.snapshot.findUnique({ where: { accountId_seq: { accountId, seq: evaluation.snapshotSeq } } }));
-  const signed =
-    evaluation &&
-    (await db.signOff.findFirst({
-      where: { accountId, snapshotSeq: evaluation.snapshotSeq },
-      orderBy: { at: "desc" },
-    }));
+  const signed = past
+    ? past.signOff
+    : await db.signOff.findFirst({ where: { accountId, evaluationSeq }, orderBy: { at: "desc" } });
   coverage.accounts.push({
     account: accountId,
     name,
@@ -55,53 +58,89 @@ async function cover(
     signOff: signed ? { by: signed.by, at: signed.at.toISOString(), comment: signed.comment } : undefined,
   });
   coverage.notRead.push(...(details?.gaps ?? []).map((gap) => ({ ...gap, account: accountId })));
+  for (const { resources, ...about } of details?.notChecked ?? [])
+    for (const resource of resources) coverage.notChecked.push({ account: accountId, resource, ...about });
   coverage.plans.push(...(details?.plans ?? []));
   coverage.checked += details?.checked ?? 0;
   coverage.unclaimed += details?.unclaimed ?? 0;
-}
-
-async function pastEvaluation(db: Tx, { account, snapshot, evaluation }: ReportRequest): Promise<number | undefined> {
-  if (snapshot === undefined && evaluation === undefined) return undefined;
-  if (!account) throw new InputError("Name the account that the snapshot belongs to.");
-  const found = await db.evaluation.findFirst({
-    where: { accountId: account, snapshotSeq: snapshot, seq: evaluation },
-    orderBy: { seq: "desc" },
-  });
-  if (!found) throw new NotFoundError("That snapshot was never evaluated, or has been pruned.");
-  return found.seq;
 }
 
 /** The ids are fixed first, so that an evaluation stored meanwhile cannot make the list skip or repeat. */
 async function* stream(
   db: Tx,
   ids: string[],
-  reasons: Map<string | null, IgnoreRule>,
-  asOf: (accountId: string) => number,
-  isPast: boolean,
+  rules: Map<string | null, IgnoreRule>,
+  seqs: Map<string, number>,
 ): AsyncGenerator<ReportedFinding> {
-  for (let at = 0; at < ids.length; at += BATCH) {
-    const some = ids.slice(at, at + BATCH);
-    const rows = new Map(
-      (
-        await db.finding.findMany({
-          where: { id: { in: some } },
-          omit: { search: true, tags: true },
-          include: { earlier: { orderBy: { untilSeq: "asc" } } },
-        })
-      ).map((row) => [row.id, row]),
-    );
+  for (const some of chunks(ids, BATCH)) {
+    const found = await db.finding.findMany({
+      where: { id: { in: some } },
+      omit: { search: true, tags: true },
+      include: { earlier: { orderBy: { untilSeq: "asc" } } },
+    });
+    const rows = new Map(found.map((row) => [row.id, row]));
     for (const row of some.flatMap((id) => rows.get(id) ?? []))
       yield {
-        ...parsed<Finding>(row.earlier.find(({ untilSeq }) => untilSeq > asOf(row.accountId))?.data ?? row.data),
+        ...STORED.finding(
+          row.earlier.find(({ untilSeq }) => untilSeq > (seqs.get(row.accountId) ?? untilSeq))?.data ?? row.data,
+        ),
         firstSeen: row.firstSeenAt.toISOString(),
         review: row.review ? `${row.review} by ${row.reviewBy}` : undefined,
-        ignored: reasons.get(row.ignoreRuleId)?.reason,
-        closed: row.closedAt ? `${isPast ? "since " : ""}${row.status}, ${row.closedAt.toISOString()}` : undefined,
+        ignored: rules.get(row.ignoreRuleId)?.reason,
+        closed: row.closedAt
+          ? `${row.status}, ${row.closedAt.toISOString()}${row.statusReason ? `: ${row.statusReason}` : ""}`
+          : undefined,
       };
   }
 }
 
-function scopeOf({ status, snapshot, evaluation, account, ...filters }: ReportRequest): string {
+/** The findings of a report, and how many each rule hides. */
+interface Content extends Pick<Report, "findings"> {
+  counts: Counts;
+  hidden: [rule: IgnoreRule | undefined, count: number][];
+}
+
+async function presentContent(db: Tx, request: ReportRequest, accounts: Account[]): Promise<Content> {
+  const where = whereFindings(request);
+  const found = await db.finding.findMany({
+    where: { ...where, status: request.status },
+    orderBy: { sortKey: "asc" },
+    select: { id: true, verdict: true },
+  });
+  const hidden = await db.finding.groupBy({
+    by: ["ignoreRuleId"],
+    where: { ...where, status: "ignored" },
+    _count: true,
+  });
+  const rules = new Map<string | null, IgnoreRule>(
+    (await db.ignoreRule.findMany()).map(({ id, data }) => [id, STORED.ignoreRule(data)]),
+  );
+  const seqs = new Map(accounts.map(({ id, evaluationSeq }) => [id, evaluationSeq]));
+  return {
+    counts: countByVerdict(found),
+    hidden: hidden.map(({ ignoreRuleId, _count }) => [rules.get(ignoreRuleId), _count]),
+    findings: stream(
+      db,
+      found.map(({ id }) => id),
+      rules,
+      seqs,
+    ),
+  };
+}
+
+async function pastContent(db: Tx, request: ReportRequest, past: Past): Promise<Content> {
+  const all = await findingsAt(db, request, past);
+  const findings = all
+    .filter(({ hiddenBy }) => Boolean(hiddenBy) === (request.status === "ignored"))
+    .map(({ finding }) => finding);
+  return {
+    findings,
+    counts: countByVerdict(findings),
+    hidden: [...groupBy(all, ({ hiddenBy }) => hiddenBy)].map(([rule, some]) => [rule, some.length]),
+  };
+}
+
+function scopeOf({ status, snapshot, evaluation, signOff: _signOff, account, ...filters }: ReportRequest): string {
   const narrowed = Object.entries(filters).flatMap(([name, value]) =>
     value ? `${name === "q" ? "text" : name} ${value}` : [],
   );
@@ -109,19 +148,20 @@ function scopeOf({ status, snapshot, evaluation, account, ...filters }: ReportRe
   return `${status} findings of ${account ? `account ${account}` : "all accounts"}${when}${narrowed.length > 0 ? `, only with ${narrowed.join(", ")}` : ""}`;
 }
 
-export async function buildReport(store: Store, request: ReportRequest): Promise<Report> {
+export async function buildReport(store: Store, asked: ReportRequest): Promise<Report> {
   const { db } = store;
-  const past = await pastEvaluation(db, request);
+  const past = await pastAskedFor(db, asked);
+  const request = past ? { ...asked, account: past.accountId, evaluation: past.seq } : asked;
   const accounts = await db.account.findMany({
     where: { id: request.account, removedAt: past ? undefined : null },
     orderBy: { name: "asc" },
   });
   if (request.account && accounts.length === 0)
     throw new NotFoundError(`The account ${request.account} is not set up.`);
-  const coverage: Coverage = { accounts: [], notRead: [], plans: [], checked: 0, unclaimed: 0 };
+  const coverage: Coverage = { accounts: [], notRead: [], notChecked: [], plans: [], checked: 0, unclaimed: 0 };
   const notes: string[] = [];
   for (const account of accounts) {
-    await cover(db, coverage, account, past ?? account.evaluationSeq);
+    await cover(db, coverage, account, past);
     if (!past)
       notes.push(
         ...(await getAccount(store, account.id)).doubts
@@ -130,51 +170,23 @@ export async function buildReport(store: Store, request: ReportRequest): Promise
       );
   }
 
-  const standing = (status: string): Prisma.FindingWhereInput => ({
-    ...whereFindings(request),
-    ...(past
-      ? {
-          fromSeq: { lte: past },
-          OR: [{ toSeq: null }, { toSeq: { gt: past } }],
-          ignoreRuleId: status === "ignored" ? { not: null } : null,
-        }
-      : { status }),
-  });
-  const found = await db.finding.findMany({
-    where: standing(request.status),
-    orderBy: { sortKey: "asc" },
-    select: { id: true, verdict: true },
-  });
-  const counts: Counts = {};
-  for (const { verdict } of found as { verdict: keyof Counts }[]) counts[verdict] = (counts[verdict] ?? 0) + 1;
-  const hidden = await db.finding.groupBy({ by: ["ignoreRuleId"], where: standing("ignored"), _count: true });
-  const rules = new Map<string | null, IgnoreRule>(
-    (await db.ignoreRule.findMany()).map(({ id, data }) => [id, parsed<IgnoreRule>(data)]),
-  );
+  const { counts, hidden, findings } = past
+    ? await pastContent(db, request, past)
+    : await presentContent(db, request, accounts);
+  const status = statusOf(counts, coverage.checked);
   const isDoubtful =
     notes.length > 0 || coverage.notRead.some(({ status, optional }) => status !== "absent" && !optional);
   const head: ReportHead = {
     version: 1,
     generatedAt: new Date().toISOString(),
     scope: scopeOf(request),
-    status: statusOf(counts) === "in-sync" && isDoubtful ? "incomplete" : statusOf(counts),
+    status: status === "in-sync" && isDoubtful ? "incomplete" : status,
     counts,
     ...coverage,
-    ignored: hidden.flatMap(({ ignoreRuleId, _count }) => {
-      const rule = rules.get(ignoreRuleId);
-      return rule ? { match: describeRule(rule), reason: rule.reason, expires: rule.expires, count: _count } : [];
-    }),
+    ignored: hidden.flatMap(([rule, count]) =>
+      rule ? { match: describeRule(rule), reason: rule.reason, expires: rule.expires, count } : [],
+    ),
     notes: [...notes, ...(accounts.some(({ mode }) => mode === "sample") ? ["It includes sample data."] : [])],
   };
-  const seqs = new Map(accounts.map(({ id, evaluationSeq }) => [id, past ?? evaluationSeq]));
-  return {
-    head,
-    findings: stream(
-      db,
-      found.map(({ id }) => id),
-      rules,
-      (id) => seqs.get(id) ?? Number.POSITIVE_INFINITY,
-      past !== undefined,
-    ),
-  };
+  return { head, findings };
 }

@@ -1,19 +1,27 @@
-import { chunks, groupBy } from "@/lib/base/collections";
+import { chunks, groupBy, unique } from "@/lib/base/collections";
 import { InputError, NotFoundError } from "@/lib/base/errors";
 import type { Finding } from "@/lib/model/findings/finding";
 import { hides, type Ignorable, type IgnoreRule, isExpired } from "@/lib/model/findings/ignore";
+import { STORED } from "@/lib/model/installation/documents";
+import { touchAccounts } from "../accounts/accounts";
 import { refreshCounts, refreshTotals } from "../accounts/counts";
 import type { Tx } from "../database/database";
-import { parsed, type Store } from "../store";
+import type { Store } from "../store";
 
 export type StoredIgnoreRule = IgnoreRule & { id: string; createdBy: string; createdAt: Date; hidden: number };
 type Standing = { status: "open" | "ignored"; ignoreRuleId: string | null };
 
+/** The rules that applied at a time, oldest first. */
+export async function ignoreRulesAt(tx: Tx, time: Date, isPast = false): Promise<(IgnoreRule & { id: string })[]> {
+  const where = isPast
+    ? { createdAt: { lte: time }, OR: [{ endedAt: null }, { endedAt: { gt: time } }] }
+    : { endedAt: null };
+  const rows = await tx.ignoreRule.findMany({ where, orderBy: { createdAt: "asc" } });
+  return rows.map(({ id, data }) => ({ id, ...STORED.ignoreRule(data) })).filter((rule) => !isExpired(rule, time));
+}
+
 export async function ignorerOf(tx: Tx, now: Date): Promise<(finding: Ignorable) => Standing> {
-  const rows = await tx.ignoreRule.findMany({ where: { endedAt: null }, orderBy: { createdAt: "asc" } });
-  const rules = rows
-    .map(({ id, data }) => ({ id, ...parsed<IgnoreRule>(data) }))
-    .filter((rule) => !isExpired(rule, now));
+  const rules = await ignoreRulesAt(tx, now);
   return (finding) => {
     const rule = rules.find((each) => hides(each, finding));
     return rule ? { status: "ignored", ignoreRuleId: rule.id } : { status: "open", ignoreRuleId: null };
@@ -34,7 +42,7 @@ async function reapply(
     select: { id: true, accountId: true, ignoreRuleId: true, data: true },
   });
   const moved = rows
-    .map((row) => ({ ...row, next: ignorer(parsed<Finding>(row.data)).ignoreRuleId }))
+    .map((row) => ({ ...row, next: ignorer(STORED.finding(row.data)).ignoreRuleId }))
     .filter((row) => row.next !== row.ignoreRuleId);
   for (const [ignoreRuleId, group] of groupBy(moved, (row) => row.next))
     for (const ids of chunks(
@@ -67,6 +75,15 @@ export async function addRulesWithin(tx: Tx, rules: IgnoreRule[], createdBy: str
   const created = await tx.ignoreRule.createManyAndReturn({ data, select: { id: true } });
   const [only] = rules.length === 1 ? rules : [];
   await reapply(tx, { accountId: only?.account, rule: only?.rule }, now);
+  // Unknowns with one cause are one row, which a rule about some of them must split.
+  const folded = await tx.finding.groupBy({
+    by: ["accountId"],
+    where: { status: "open", verdict: "unknown", type: "listing", rule: { in: unique(rules.map(({ rule }) => rule)) } },
+  });
+  await touchAccounts(
+    tx,
+    folded.map(({ accountId }) => accountId),
+  );
   return created.map(({ id }) => id);
 }
 
@@ -101,7 +118,7 @@ export async function listIgnoreRules({ db }: Store): Promise<StoredIgnoreRule[]
   const hidden = new Map(groups.map(({ ignoreRuleId, _count }) => [ignoreRuleId, _count]));
   const rules = await db.ignoreRule.findMany({ where: { endedAt: null }, orderBy: { createdAt: "desc" } });
   return rules.map(({ id, data, createdBy, createdAt }) => ({
-    ...parsed<IgnoreRule>(data),
+    ...STORED.ignoreRule(data),
     id,
     createdBy,
     createdAt,
@@ -120,7 +137,7 @@ export async function previewIgnoreRule({ db }: Store, rule: IgnoreRule): Promis
     orderBy: { sortKey: "asc" },
     select: { data: true },
   });
-  const hidden = rows.map(({ data }) => parsed<Finding>(data)).filter((finding) => hides(rule, finding));
+  const hidden = rows.map(({ data }) => STORED.finding(data)).filter((finding) => hides(rule, finding));
   return {
     total: hidden.length,
     findings: hidden.slice(0, 8).map(({ account, resource, attributeKey, verdict, fingerprint }) => ({

@@ -1,12 +1,16 @@
 import { unique } from "@/lib/base/collections";
-import { InputError, NotFoundError } from "@/lib/base/errors";
-import type { Counts, Finding } from "@/lib/model/findings/finding";
+import { InputError, NotFoundError, RefusedError } from "@/lib/base/errors";
+import { ruleForJust } from "@/lib/model/findings/ignore";
 import { alarmsIn } from "@/lib/model/findings/report";
+import { ALARM_VERDICTS } from "@/lib/model/findings/verdicts";
+import { STORED } from "@/lib/model/installation/documents";
 import { lockAccount } from "../accounts/accounts";
 import { refreshCounts } from "../accounts/counts";
 import { type Episode, episodeOf, WITH_ACCOUNT } from "../findings/findings";
-import type { SignOff } from "../generated/client";
-import { parsed, type Store } from "../store";
+import type { Account, SignOff } from "../generated/client";
+import type { GoneState } from "../states/gone-states";
+import { goneStates } from "../states/gone-states";
+import type { Store } from "../store";
 import { addRulesWithin } from "./ignore-rules";
 
 const ITEMS_AT_ONCE = 300;
@@ -26,7 +30,12 @@ export interface ReviewGroup {
 export async function reviewQueue(
   { db }: Store,
   account?: string,
-): Promise<{ groups: ReviewGroup[]; moreAccounts: number; quiet: { account: string; evaluation: number }[] }> {
+): Promise<{
+  groups: ReviewGroup[];
+  moreAccounts: number;
+  quiet: { account: string; evaluation: number }[];
+  goneStates: GoneState[];
+}> {
   const accounts = await db.account.findMany({
     where: { id: account, removedAt: null, evaluationSeq: { gt: 0 } },
     orderBy: [{ worstRank: "asc" }, { name: "asc" }],
@@ -36,7 +45,7 @@ export async function reviewQueue(
   let room = ITEMS_AT_ONCE;
   for (const { id, name, evaluationSeq, snapshotSeq, signedAt, toReview } of waiting) {
     if (groups.length > 0 && (toReview > room || groups.length === 30)) break;
-    const where = { accountId: id, news: { not: null }, status: { in: ["open", "resolved"] } };
+    const where = { accountId: id, news: { not: null }, status: { not: "ignored" } };
     const rows = await db.finding.findMany({
       where,
       orderBy: [{ status: "asc" }, { sortKey: "asc" }],
@@ -60,6 +69,7 @@ export async function reviewQueue(
   return {
     groups,
     moreAccounts: waiting.length - groups.length,
+    goneStates: await goneStates(db, account),
     quiet: quiet.map(({ id, evaluationSeq }) => ({ account: id, evaluation: evaluationSeq })),
   };
 }
@@ -69,13 +79,15 @@ export interface Review {
   action: "acknowledge" | "snooze" | "ignore" | "reopen";
   comment: string;
   until?: string;
+  /** By finding, the digest of the values that the reviewer saw. */
+  seen?: Record<string, string>;
 }
 
-const OUTCOMES = { acknowledge: "acknowledged", snooze: "snoozed", ignore: null, reopen: null };
+const OUTCOMES = { acknowledge: "acknowledged", snooze: "snoozed", ignore: null, reopen: null } as const;
 
 export function reviewFindings(
   { db }: Store,
-  { findings: ids, action, comment, until }: Review,
+  { findings: ids, action, comment, until, seen = {} }: Review,
   by: string,
   now = new Date(),
 ): Promise<void> {
@@ -83,26 +95,41 @@ export function reviewFindings(
     throw new InputError("Snooze until a date in the future.");
   if (action === "ignore" && !comment) throw new InputError("Give a reason for ignoring.");
   return db.$transaction(async (tx) => {
+    const where = { id: { in: ids } };
+    // An evaluation must not change the values between the look at them and the review.
+    const accounts: Account[] = [];
+    for (const { accountId } of await tx.finding.groupBy({ by: ["accountId"], where, orderBy: { accountId: "asc" } }))
+      accounts.push(await lockAccount(tx, accountId));
     const rows = await tx.finding.findMany({
-      where: { id: { in: ids } },
-      select: { id: true, toSeq: true, data: true },
+      where,
+      select: { id: true, toSeq: true, valuesDigest: true, data: true },
     });
     if (rows.length < unique(ids).length) throw new NotFoundError("There is no such finding.");
     if (rows.some(({ toSeq }) => toSeq !== null))
       throw new InputError("A finding was closed meanwhile. Nothing was changed; reload and try again.");
-    if (action === "ignore") {
-      const rules = rows
-        .map(({ data }) => parsed<Finding>(data))
-        .map(({ account, resource, attributeKey, rule }) => ({
-          account,
-          address: resource,
-          attribute: attributeKey,
-          rule,
-          reason: comment,
-          expires: until,
-        }));
-      await addRulesWithin(tx, rules, by, now);
-    }
+    const moved = rows.filter(({ id, valuesDigest }) => (seen[id] ?? valuesDigest) !== valuesDigest);
+    if (moved[0])
+      throw new RefusedError(
+        409,
+        `A finding has changed since you saw it. It now says: ${STORED.finding(moved[0].data).summary} Nothing was changed; reload and look again.`,
+        { changed: moved.map(({ id }) => id) },
+      );
+    if (action === "ignore")
+      await addRulesWithin(
+        tx,
+        rows.map(({ data }) => ({ ...ruleForJust(STORED.finding(data)), reason: comment, expires: until })),
+        by,
+        now,
+      );
+    if (action === "reopen")
+      for (const { id: accountId, evaluationSeq } of accounts) {
+        const reviewed = { ...where, accountId, review: { not: null }, verdict: { in: ALARM_VERDICTS } };
+        await tx.finding.updateMany({
+          where: reviewed,
+          data: { news: "changed", newsSeq: evaluationSeq, alertedAt: null },
+        });
+        await refreshCounts(tx, accountId);
+      }
     const expiry = until && action !== "acknowledge" && action !== "reopen" ? new Date(until) : null;
     await tx.finding.updateMany({
       where: { id: { in: ids } },
@@ -115,11 +142,14 @@ export function reviewFindings(
 }
 
 export async function wakeSnoozed({ db }: Store, now: Date): Promise<void> {
-  for (const { accountId } of await db.finding.groupBy({ by: ["accountId"], where: { snoozedUntil: { lte: now } } }))
+  for (const { accountId } of await db.finding.groupBy({
+    by: ["accountId"],
+    where: { toSeq: null, snoozedUntil: { lte: now } },
+  }))
     await db.$transaction(async (tx) => {
       const { evaluationSeq } = await lockAccount(tx, accountId);
       await tx.finding.updateMany({
-        where: { accountId, snoozedUntil: { lte: now } },
+        where: { accountId, toSeq: null, snoozedUntil: { lte: now } },
         data: { review: null, snoozedUntil: null, news: "changed", newsSeq: evaluationSeq },
       });
       await refreshCounts(tx, accountId);
@@ -149,7 +179,7 @@ export const signOff = (
             snapshotSeq: seen.snapshotSeq,
             by,
             comment,
-            open: alarmsIn(parsed<Counts>(seen.counts)),
+            open: alarmsIn(STORED.counts(seen.counts)),
             at: now,
           },
         }),

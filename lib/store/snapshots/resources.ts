@@ -1,12 +1,13 @@
 import { NotFoundError } from "@/lib/base/errors";
 import { plainText, termsOf } from "@/lib/base/search";
-import type { ListingKind } from "@/lib/model/aws/inventory";
+import { idInListing } from "@/lib/catalog/resource-type";
+import { typeNamed } from "@/lib/catalog/types";
 import type { ResourceView } from "@/lib/model/findings/views";
+import { STORED } from "@/lib/model/installation/documents";
 import type { ResourceFilter } from "@/lib/model/installation/filters";
-import type { JudgedType } from "@/lib/model/terraform";
 import { type Episode, episodeOf, WITH_ACCOUNT } from "../findings/findings";
 import { Prisma, type Resource } from "../generated/client";
-import { type Page, paged, parsed, type Store } from "../store";
+import { type Page, paged, type Store } from "../store";
 
 export type ResourceSummary = Pick<
   Resource,
@@ -92,7 +93,7 @@ export async function getResource({ db }: Store, accountId: string, key: string)
     ...WITH_ACCOUNT,
   });
   return {
-    ...parsed<ResourceView>(row.view),
+    ...STORED.view(row.view),
     account: accountId,
     accountName: row.account.name,
     isLive: row.account.mode === "live",
@@ -106,25 +107,18 @@ export interface VersionSeen {
   change: "first seen" | "changed" | "gone";
 }
 
-const LISTED_AS: Record<JudgedType, ListingKind> = {
-  aws_autoscaling_group: "groups",
-  aws_launch_configuration: "launchConfigurations",
-  aws_launch_template: "templates",
-  aws_spot_fleet_request: "fleets",
-  aws_iam_instance_profile: "profiles",
-};
-
 /** The snapshots in which AWS's description of a resource changed, newest first. */
 export async function versionsSeen(
   { db }: Store,
   accountId: string,
   { type, region, awsId = "" }: ResourceView,
 ): Promise<VersionSeen[]> {
-  const kind = LISTED_AS[type];
+  const definition = typeNamed(type);
+  if (!definition) return [];
   const where = {
     accountId,
-    listing: `${kind} ${region}`,
-    itemId: plainText(kind === "profiles" ? awsId.toLowerCase() : awsId),
+    listing: `${definition.listing.kind} ${region}`,
+    itemId: plainText(idInListing(definition, awsId)),
   };
   const spans = await db.resourceVersion.findMany({
     where,

@@ -36,7 +36,7 @@ export async function queueDueScans({ db }: Store, now: Date): Promise<void> {
       const isBusy = (await tx.scan.count({ where: { activeFor: id } })) > 0;
       const outcome = isBusy
         ? {
-            status: "missed",
+            status: "missed" as const,
             missed: missed + 1,
             finishedAt: now,
             error: "Another scan of the account was still under way.",
@@ -67,7 +67,7 @@ export async function claimScan({ db }: Store, id: string): Promise<Scan | undef
   return scan;
 }
 
-const whileHeld = ({ id, attempt }: Scan) => ({ id, attempt, status: "running" });
+const whileHeld = ({ id, attempt }: Scan) => ({ id, attempt, status: "running" as const });
 
 export async function beat({ db }: Store, scan: Scan, progress: number): Promise<void> {
   await db.scan.updateMany({ where: whileHeld(scan), data: { heartbeatAt: new Date(), progress } });
@@ -105,7 +105,7 @@ export const finishScan = (
   db.$transaction(async (tx) => {
     const account = await lockAccount(tx, scan.accountId);
     const done = {
-      status: "done",
+      status: "done" as const,
       activeFor: null,
       progress: 100,
       finishedAt: new Date(),

@@ -1,11 +1,12 @@
 import { chunks } from "@/lib/base/collections";
 import { NotFoundError } from "@/lib/base/errors";
 import type { Counts } from "@/lib/model/findings/finding";
+import { STORED } from "@/lib/model/installation/documents";
 import type { Blob, PreparedSnapshot, StoredSnapshot } from "@/lib/model/installation/records";
 import { lockAccount } from "../accounts/accounts";
 import type { Tx } from "../database/database";
 import type { Account, Snapshot } from "../generated/client";
-import { type Page, paged, parsed, type Store } from "../store";
+import { type Page, paged, type Store } from "../store";
 
 export const BATCH = 1000;
 
@@ -62,8 +63,17 @@ export async function writeSnapshot(tx: Tx, account: Account, snapshot: Prepared
   return seq;
 }
 
-export const importSnapshot = ({ db }: Store, accountId: string, snapshot: PreparedSnapshot): Promise<number> =>
-  db.$transaction(async (tx) => writeSnapshot(tx, await lockAccount(tx, accountId), snapshot));
+/** Stores nothing if the account's last snapshot is no longer `after`. */
+export const importSnapshot = (
+  { db }: Store,
+  accountId: string,
+  snapshot: PreparedSnapshot,
+  after?: number,
+): Promise<number | undefined> =>
+  db.$transaction(async (tx) => {
+    const account = await lockAccount(tx, accountId);
+    return (after ?? account.snapshotSeq) === account.snapshotSeq ? writeSnapshot(tx, account, snapshot) : undefined;
+  });
 
 export const itemsAt = (
   db: Tx,
@@ -76,7 +86,7 @@ export const itemsAt = (
   GROUP BY listing`;
 
 export const blobsNamedIn = (header: string): string[] =>
-  parsed<{ asked?: string; items?: string }[]>(header).flatMap(({ asked, items }) => [asked ?? [], items ?? []].flat());
+  STORED.headers(header).flatMap(({ asked, items }) => [asked ?? [], items ?? []].flat());
 
 export async function loadSnapshot({ db }: Store, accountId: string, seq: number): Promise<StoredSnapshot> {
   const snapshot = await db.snapshot.findUnique({ where: { accountId_seq: { accountId, seq } } });
@@ -111,7 +121,7 @@ export function listSnapshots({ db }: Store, accountId: string, page: number): P
     const counts = new Map(
       (await db.evaluation.findMany({ where, orderBy: { seq: "asc" } })).map((each) => [
         each.snapshotSeq,
-        parsed<Counts>(each.counts),
+        STORED.counts(each.counts),
       ]),
     );
     const signers = new Map(

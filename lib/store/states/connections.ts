@@ -1,21 +1,49 @@
+import { pick } from "@/lib/base/collections";
 import { NotFoundError } from "@/lib/base/errors";
 import { plainText } from "@/lib/base/search";
 import type { PreparedState } from "@/lib/model/installation/records";
-import type { StateLock } from "@/lib/model/terraform";
+import type { StateLock } from "@/lib/model/terraform/inputs";
 import { touchAccounts } from "../accounts/accounts";
 import type { Connection, Source } from "../generated/client";
 import type { Store } from "../store";
+import { noteGone } from "./gone-states";
 import { accountsConcerned, addVersion, lockSourceName, retireSource } from "./sources";
 
-export type ConnectionSummary = Omit<Connection, "settings"> & { states: number };
+type Globs = { include?: string[]; exclude?: string[] };
+export type ConnectionSummary = Omit<Connection, "settings"> & Globs & { states: number };
 
-export async function listConnections({ db }: Store): Promise<ConnectionSummary[]> {
-  const connections = await db.connection.findMany({
+/** Without the secret that sealed them they cannot be shown, and the connection's error says so. */
+function globsIn({ vault }: Store, settings: string): Globs {
+  try {
+    return pick(vault.open<Globs>(settings), "include", "exclude");
+  } catch {
+    return {};
+  }
+}
+
+export async function listConnections(store: Store): Promise<ConnectionSummary[]> {
+  const connections = await store.db.connection.findMany({
     orderBy: { name: "asc" },
-    omit: { settings: true },
     include: { _count: { select: { sources: { where: { removedAt: null } } } } },
   });
-  return connections.map(({ _count, ...connection }) => ({ ...connection, states: _count.sources }));
+  return connections.map(({ _count, settings, ...connection }) => ({
+    ...connection,
+    ...globsIn(store, settings),
+    states: _count.sources,
+  }));
+}
+
+/** The connection that already reads every one of these states, if there is one. */
+export async function connectionHolding({ db }: Store, names: string[]): Promise<string | undefined> {
+  const held = await db.source.findMany({
+    where: { activeName: { in: names.map((name) => plainText(name)) }, connectionId: { not: null } },
+    select: { connection: { select: { name: true } } },
+  });
+  return held.length === names.length ? held[0]?.connection?.name : undefined;
+}
+
+export async function retireSources({ db }: Store, sources: Source[]): Promise<void> {
+  for (const source of sources) await db.$transaction((tx) => retireSource(tx, source));
 }
 
 export const createConnection = (
@@ -92,6 +120,7 @@ export const recordFetch = (
         lockedAt,
         error,
         etag: fresh?.tag,
+        goneAt: fresh ? null : undefined,
         checkedAt: error ? (existing ? undefined : now) : now,
       },
     });
@@ -111,7 +140,7 @@ export async function finishSync(
   startedAt: Date,
 ): Promise<void> {
   await db.source.updateMany({ where: { id: { in: unchanged } }, data: { checkedAt: startedAt } });
-  for (const source of gone) await db.$transaction((tx) => retireSource(tx, source));
+  for (const source of gone) await db.$transaction((tx) => noteGone(tx, source, startedAt));
   await db.connection.updateMany({
     where: { id },
     data: {

@@ -1,15 +1,32 @@
 import { NotFoundError } from "@/lib/base/errors";
 import { plainText } from "@/lib/base/search";
 import type { Finding, PlanVerdict } from "@/lib/model/findings/finding";
+import { STORED } from "@/lib/model/installation/documents";
 import type { PreparedState } from "@/lib/model/installation/records";
 import { touchAccounts } from "../accounts/accounts";
 import type { Tx } from "../database/database";
-import { parsed, type Store } from "../store";
+import type { Store } from "../store";
 import { requireSource, type Submission, type Submitted, submitStateWithin } from "./sources";
 
 interface NewPlan {
   name: string;
   data: string;
+  fileDigest?: string;
+  isUnproven?: boolean;
+}
+
+/** The same file was the plan of an earlier version of the state. The first release kept no digest of the file. */
+export async function wasPlanOfEarlierVersion(
+  { db }: Store,
+  sourceId: string,
+  version: number,
+  { data, fileDigest }: Pick<NewPlan, "data" | "fileDigest">,
+): Promise<boolean> {
+  return (
+    (await db.plan.count({
+      where: { sourceId, stateVersion: { lt: version }, OR: [{ fileDigest }, { fileDigest: null, data }] },
+    })) > 0
+  );
 }
 
 /** A state has one plan at a time: a new one withdraws the last. */
@@ -17,14 +34,14 @@ async function addPlanWithin(
   tx: Tx,
   sourceId: string,
   stateVersion: number,
-  { name, data }: NewPlan,
+  { name, ...plan }: NewPlan,
   now: Date,
 ): Promise<string> {
   await tx.$queryRaw`SELECT 1 FROM "Source" WHERE id = ${sourceId} FOR NO KEY UPDATE`;
   const source = await requireSource(tx, sourceId);
   await tx.plan.updateMany({ where: { sourceId, withdrawnAt: null }, data: { withdrawnAt: now } });
   const { id } = await tx.plan.create({
-    data: { sourceId, stateVersion, name: plainText(name), data, createdAt: now },
+    data: { sourceId, stateVersion, name: plainText(name), ...plan, createdAt: now },
     select: { id: true },
   });
   await touchAccounts(tx, source.accounts);
@@ -70,6 +87,7 @@ export interface PlanDetail {
   state: string;
   createdAt: Date;
   status: "current" | "expired" | "withdrawn";
+  isUnproven: boolean;
   results: { account: string; accountName: string; verdict: PlanVerdict; findings: Finding[] }[];
 }
 
@@ -86,12 +104,13 @@ export async function getPlan({ db }: Store, id: string): Promise<PlanDetail> {
     name,
     createdAt,
     state: source.name,
+    isUnproven: plan.isUnproven,
     status:
       plan.withdrawnAt || source.removedAt ? "withdrawn" : plan.stateVersion === source.version ? "current" : "expired",
     results: plan.results.map(({ accountId, account, data }) => ({
       account: accountId,
       accountName: account.name,
-      ...parsed<{ verdict: PlanVerdict; findings: Finding[] }>(data),
+      ...STORED.planResult(data),
     })),
   };
 }

@@ -1,7 +1,11 @@
-import { listed } from "@/lib/base/words";
+import { listed, plural } from "@/lib/base/words";
+import { isJudged } from "@/lib/catalog/types";
+import { STORED } from "@/lib/model/installation/documents";
 import type { PreparedState } from "@/lib/model/installation/records";
+import type { State } from "@/lib/model/terraform/inputs";
 import type { Tx } from "../database/database";
 import type { Source } from "../generated/client";
+import { currentVersionOf } from "./gone-states";
 
 export interface Question {
   kind:
@@ -11,10 +15,38 @@ export interface Question {
     | "same-lineage"
     | "unknown-account"
     | "needs-account"
-    | "other-state";
+    | "other-state"
+    | "other-resources"
+    | "emptied"
+    | "expired-plan";
   message: string;
   /** The source that it probably belongs to. */
   source?: string;
+}
+
+/** Sets it against the version that it would replace. */
+async function questionsAboutContent(tx: Tx, state: PreparedState, source: Source): Promise<Question[]> {
+  const isLineageKnown = state.lineage && source.lineage;
+  if (isLineageKnown && state.fleetResources > 0) return [];
+  const idsOf = (each: State | undefined): string[] =>
+    (each?.resources ?? []).filter(({ type }) => isJudged(type)).map(({ id, account }) => `${account ?? ""} ${id}`);
+  const held = new Set(idsOf(await currentVersionOf(tx, source)));
+  if (held.size === 0) return [];
+  const stored = `the stored ${source.name} has ${plural(held.size, "fleet resource")}`;
+  if (state.fleetResources === 0)
+    return [
+      {
+        kind: "emptied",
+        message: `It holds no fleet resource, and ${stored}. Is it the state of the right workspace?`,
+      },
+    ];
+  if (idsOf(STORED.state(state.data)).some((id) => held.has(id))) return [];
+  return [
+    {
+      kind: "other-resources",
+      message: `It has no lineage to go by, and ${stored}, none of which is in it. It is probably another state with the same file name.`,
+    },
+  ];
 }
 
 /** Why a state might not be what its sender thinks. */
@@ -40,7 +72,12 @@ export async function questionsAbout(
       kind: "other-lineage",
       message: `It has another lineage than the stored ${name}, so it is probably another state with the same file name.`,
     });
-  } else if (serial !== undefined && source.serial !== null && serial <= source.serial) {
+  } else if (
+    serial !== undefined &&
+    source.serial !== null &&
+    (serial < source.serial || (serial <= source.serial && state.reader === source.reader))
+  ) {
+    // Another release's reader keeps other parts of the same file.
     const isOlder = serial < source.serial;
     questions.push({
       kind: isOlder ? "older-serial" : "same-serial",
@@ -49,6 +86,7 @@ export async function questionsAbout(
         : `It has the stored serial, ${serial}, but other content.`,
     });
   }
+  if (source && questions.length === 0) questions.push(...(await questionsAboutContent(tx, state, source)));
   const known = await tx.account.findMany({
     where: { id: { in: state.accounts }, removedAt: null },
     select: { id: true },

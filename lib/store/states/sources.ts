@@ -75,10 +75,10 @@ export async function addVersion(
       },
       select: { number: true },
     });
-  const accounts = unique([
-    ...state.accounts,
-    (state.unplaced || state.accounts.length === 0 ? assignedAccount : undefined) ?? undefined,
-  ]);
+  const assigned = state.unplaced || state.accounts.length === 0 ? assignedAccount : null;
+  const named = unique([...state.accounts, assigned ?? undefined]);
+  // A state that was emptied stays with its accounts, which must see that its resources have left it.
+  const accounts = named.length === 0 && !state.unplaced ? source.accounts : named;
   const lineage = state.lineage === undefined ? source.lineage : plainText(state.lineage);
   const updated = await tx.source.update({
     where: { id: source.id },
@@ -90,6 +90,7 @@ export async function addVersion(
       assignedAccount,
       readsRemote,
       outputs,
+      reader: state.reader,
       needsAccount: state.unplaced && !assignedAccount,
       checkedAt: now,
     },

@@ -1,6 +1,6 @@
 import { endOfString } from "@/lib/base/text";
 import type { Attributes, Json } from "@/lib/base/values";
-import type { PlannedChange } from "@/lib/model/terraform";
+import type { PlannedChange } from "@/lib/model/terraform/inputs";
 
 /** What plan text of any era shows for one value. It leaves things out, so it is laid over the state. */
 export interface Edit {

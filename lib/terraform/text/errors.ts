@@ -1,5 +1,6 @@
 import { unique } from "@/lib/base/collections";
-import { modulePrefixOf, type PlanError, withoutKeys } from "@/lib/model/terraform";
+import { modulePrefixOf, withoutKeys } from "@/lib/model/terraform/addresses";
+import type { PlanError } from "@/lib/model/terraform/inputs";
 import { modernAddress, referencesIn } from "./legacy";
 
 const START =

@@ -1,7 +1,8 @@
 import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import { type Json, UNKNOWN } from "@/lib/base/values";
-import { modulePrefixOf, type PlanAction, type Schemas, typeOfAddress } from "@/lib/model/terraform";
+import { modulePrefixOf, typeOfAddress } from "@/lib/model/terraform/addresses";
+import type { PlanAction, Schemas } from "@/lib/model/terraform/inputs";
 import { type FlatNode, isPosition, nestObject, typedScalar } from "../flatmap";
 import { type Edit, type TextChange, takeQuoted } from "./edits";
 

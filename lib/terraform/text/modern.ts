@@ -1,4 +1,5 @@
-import { type PlanAction, type Schemas, typeOfAddress } from "@/lib/model/terraform";
+import { typeOfAddress } from "@/lib/model/terraform/addresses";
+import type { PlanAction, Schemas } from "@/lib/model/terraform/inputs";
 import { type Cursor, cutShort, readBody, skipHeredoc } from "./body";
 import type { TextChange } from "./edits";
 

@@ -10,7 +10,7 @@ import {
   recordOf,
   UNKNOWN,
 } from "@/lib/base/values";
-import type { AttributeSchema } from "@/lib/model/terraform";
+import type { AttributeSchema } from "@/lib/model/terraform/inputs";
 import type { Edit } from "./edits";
 
 type Schema = Partial<AttributeSchema> | undefined;

@@ -1,16 +1,8 @@
 import { InputError } from "@/lib/base/errors";
 import { recordOf } from "@/lib/base/values";
-import {
-  isJudged,
-  joinKey,
-  type Plan,
-  type PlannedChange,
-  type Schemas,
-  type State,
-  type StateResource,
-  type TypeSchema,
-  typeOfAddress,
-} from "@/lib/model/terraform";
+import { isJudged } from "@/lib/catalog/types";
+import { joinKey, typeOfAddress } from "@/lib/model/terraform/addresses";
+import type { Plan, PlannedChange, Schemas, State, StateResource, TypeSchema } from "@/lib/model/terraform/inputs";
 import { placeOf } from "../place";
 import { flatRemoteState } from "../remote-state";
 import { withoutSecrets } from "../secrets";

@@ -12,7 +12,8 @@ import { Callout, Facts, PageHeader, Section, WithAside } from "@/components/ui/
 import { Link } from "@/components/ui/link";
 import { Ago, dateOf } from "@/components/ui/time";
 import { listed, utcMinute } from "@/lib/base/words";
-import { isAlarm, RULES } from "@/lib/model/findings/verdicts";
+import { ruleForJust } from "@/lib/model/findings/ignore";
+import { isAlarm } from "@/lib/model/findings/verdicts";
 import type { Attribution } from "@/lib/model/installation/alerts";
 import type { FindingDetail } from "@/lib/store/findings/findings";
 
@@ -23,6 +24,7 @@ const DONE: Record<string, string> = {
   snooze: "snoozed it",
   ignore: "ignored it",
   reopen: "reopened it",
+  lapse: "ended the review",
 };
 
 function WhoChanged({ attribution }: { attribution: Attribution }): ReactNode {
@@ -108,9 +110,9 @@ export default async function FindingPage({ params }: PageProps): Promise<ReactN
                   Reopen
                 </ActionButton>
               ) : (
-                <ReviewButtons id={id} />
+                <ReviewButtons finding={finding} />
               ))}
-            {mayReview && <IgnoreButton rule={{ account, address: resource, attribute: attributeKey, rule }} />}
+            {mayReview && <IgnoreButton rule={ruleForJust(finding)} />}
             {finding.hasResource && (
               <Link href={resourceHref(account, finding.resourceKey)} className="button primary">
                 See it side by side
@@ -134,6 +136,12 @@ export default async function FindingPage({ params }: PageProps): Promise<ReactN
           }
         >
           Ignored{ignoredBy.expires && ` until ${dateOf(ignoredBy.expires)}`}: {ignoredBy.reason}
+        </Callout>
+      )}
+      {finding.statusReason && (
+        <Callout tone="warning">
+          {finding.held ? "Still open, since it could not be checked again." : "Closed, but not resolved."}{" "}
+          {finding.statusReason}
         </Callout>
       )}
       <WithAside
@@ -174,7 +182,7 @@ export default async function FindingPage({ params }: PageProps): Promise<ReactN
             </p>
           )}
           <p className="text-xs text-muted">
-            {rule}: {RULES[rule]?.meaning}
+            {rule}: {read.vocabulary.ruleMeanings[rule]}
           </p>
         </Section>
         {(finding.fix || finding.snippet) && (

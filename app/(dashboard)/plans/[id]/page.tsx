@@ -71,9 +71,15 @@ function Result({
   result: PlanDetail["results"][number];
   isCurrent: boolean;
 }): ReactNode {
-  const byResource = groupBy(findings, ({ resourceKey }) => resourceKey);
+  const byResource = groupBy(
+    findings.filter(({ origin }) => origin === "plan"),
+    ({ resourceKey }) => resourceKey,
+  );
   const changed = new Set(verdict.changes.map(({ resourceKey }) => resourceKey));
-  const pressing = findings.filter((finding) => finding.verdict === "broken" || !changed.has(finding.resourceKey));
+  const repaired = findings.filter(({ repairedByPlan }) => repairedByPlan);
+  const pressing = findings.filter(
+    (each) => !each.repairedByPlan && (each.verdict === "broken" || !changed.has(each.resourceKey)),
+  );
   return (
     <>
       <div className="card border-l-4 border-l-accent px-4 py-3">
@@ -91,6 +97,11 @@ function Result({
       {pressing.length > 0 && (
         <Section flush title="Before you apply">
           <FindingList findings={pressing.slice(0, MOST_SHOWN)} />
+        </Section>
+      )}
+      {repaired.length > 0 && (
+        <Section flush title="What it repairs">
+          <FindingList findings={repaired.slice(0, MOST_SHOWN)} />
         </Section>
       )}
       {verdict.changes.length > 0 && (
@@ -118,7 +129,9 @@ function Result({
 
 export default async function PlanPage({ params }: PageProps): Promise<ReactNode> {
   const { viewer, read } = await signedIn();
-  const { id, name, state, status, createdAt, results } = await found(read.getPlan(uuidOr404((await params).id)));
+  const { id, name, state, status, createdAt, results, isUnproven } = await found(
+    read.getPlan(uuidOr404((await params).id)),
+  );
   return (
     <>
       <PageHeader
@@ -136,6 +149,11 @@ export default async function PlanPage({ params }: PageProps): Promise<ReactNode
         A plan of {state}, added <Ago time={createdAt} />.
       </PageHeader>
       {status !== "current" && <Callout tone="warning">{ENDED[status]}</Callout>}
+      {isUnproven && (
+        <Callout tone="warning">
+          Nothing in this plan shows that it was made from the state as it is now, so it resolves no finding.
+        </Callout>
+      )}
       {results.length === 0 && (
         <Empty title="Not judged yet">A plan is judged once its state's account is set up and has a snapshot.</Empty>
       )}

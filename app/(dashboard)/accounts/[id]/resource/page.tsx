@@ -3,12 +3,12 @@ import type { ReactNode } from "react";
 import { currentAccount, found, signedIn } from "@/app/runtime";
 import { type PageProps, queryOf } from "@/app/search-params";
 import { FindingList } from "@/components/findings/finding-line";
-import { typeName } from "@/components/resources/browser";
+import { Checks } from "@/components/readiness/checks";
 import { Chain } from "@/components/resources/chain";
 import { Comparison, Disks } from "@/components/resources/comparison";
-import { consoleUrl } from "@/components/resources/console-url";
 import { DiagnoseButton } from "@/components/resources/diagnose-button";
 import { History } from "@/components/resources/history";
+import { TypeName } from "@/components/shell/vocabulary";
 import { Badge } from "@/components/ui/badge";
 import { resourceHref } from "@/components/ui/href";
 import { Callout, Facts, PageHeader, Section } from "@/components/ui/layout";
@@ -27,7 +27,8 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
   const open = episodes.filter(({ closedAt }) => !closedAt);
   const below = open.some(({ verdict }) => verdict === "broken") ? [] : linksBelow(chain);
   const faults = unique(below.map((link) => (link.status === "broken" ? link.note : undefined)));
-  const inConsole = status !== "missing" && consoleUrl(resource);
+  const inConsole = status !== "missing" && resource.consoleUrl;
+  const unknowns = (resource.unknowns ?? []).filter((words) => !open.some(({ summary }) => summary === words));
   const mayDiagnose = type === "aws_autoscaling_group" && resource.isLive && viewer.permissions.includes("scan");
   return (
     <>
@@ -37,7 +38,7 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
             <Link href={`/accounts/${id}/resources`} className="link">
               {resource.accountName}
             </Link>{" "}
-            / {typeName(type)}
+            / <TypeName type={type} />
           </>
         }
         title={name}
@@ -63,10 +64,16 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
           Further down its launch chain: {fault}
         </Callout>
       ))}
+      {unknowns.length > 0 && <Callout tone="warning">{unknowns.join(" ")}</Callout>}
       {open.length > 0 && (
         <div className="card">
           <FindingList findings={open} />
         </div>
+      )}
+      {resource.readiness && (
+        <Section title="Next instance" actions={<Badge status={resource.readiness.status} />}>
+          <Checks checks={resource.readiness.checks} />
+        </Section>
       )}
       <Section
         flush

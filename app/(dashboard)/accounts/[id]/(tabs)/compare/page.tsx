@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { currentAccount, signedIn } from "@/app/runtime";
 import { type PageProps, queryOf } from "@/app/search-params";
-import { typeName } from "@/components/resources/browser";
 import { Value } from "@/components/resources/comparison";
+import { TypeName } from "@/components/shell/vocabulary";
 import { Tag } from "@/components/ui/badge";
 import { Field } from "@/components/ui/form";
 import { Callout, Empty, Section } from "@/components/ui/layout";
@@ -36,7 +36,11 @@ function Change({
           {name} <Tag colour={KINDS[change][1]}>{KINDS[change][0]}</Tag>
         </>
       }
-      hint={`${typeName(type)} · ${region}`}
+      hint={
+        <>
+          <TypeName type={type} /> · {region}
+        </>
+      }
     >
       {fields.length > 0 && (
         <Table
@@ -76,8 +80,9 @@ export default async function ComparePage(props: PageProps): Promise<ReactNode> 
       {typeof changes === "string" ? (
         <Callout tone="warning">{changes}</Callout>
       ) : changes.length === 0 ? (
-        <Empty title="No fleet resource changed">
-          Groups, launch templates and configurations, spot fleets and instance profiles are the same in both.
+        <Empty title="Nothing changed">
+          Groups, launch templates and configurations, spot fleets and instance profiles are the same in both, and so is
+          everything that their launches need, as far as both snapshots read it.
         </Empty>
       ) : (
         <>

@@ -12,22 +12,21 @@ import { Link } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { Sub, Table } from "@/components/ui/table";
 import { plural, utcMinute } from "@/lib/base/words";
-import { EXPORT_SCRIPT } from "@/lib/model/export-script";
 
 const TRIGGERS: Record<string, string> = { manual: "asked for", schedule: "schedule", state: "a new state or plan" };
 
 export default async function SnapshotsPage(props: PageProps): Promise<ReactNode> {
   const { viewer, read } = await signedIn();
-  const { id, mode } = await currentAccount((await props.params).id);
+  const { id, mode, regions } = await currentAccount((await props.params).id);
   const query = await queryOf(props);
   const [snapshots, scans] = await Promise.all([read.listSnapshots(id, pageOf(query)), read.listScans(id, 10)]);
   const compare = `/accounts/${id}/compare`;
   const importing = mode !== "sample" && viewer.permissions.includes("push") && (
     <Section title="Import AWS CLI output" hint="For an account whose credentials cannot be handed over.">
-      <SnapshotUpload account={id} />
+      <SnapshotUpload account={id} regions={mode === "imported" ? regions.filter(Boolean) : []} />
       <details>
         <summary className="mb-1 font-medium">The commands that produce the files</summary>
-        <Code label="Shell script">{EXPORT_SCRIPT}</Code>
+        <Code label="Shell script">{read.exportScript()}</Code>
       </details>
     </Section>
   );

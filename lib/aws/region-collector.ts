@@ -1,0 +1,116 @@
+import { chunks, remembered, unique } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import type { Attributes } from "@/lib/base/values";
+import { holdsListing, itemsIn, withoutRepeats } from "@/lib/catalog/answers";
+import type { Collector, ListingDefinition, Pages, Wanted } from "@/lib/catalog/listing";
+import { filter } from "@/lib/catalog/listing";
+import { listingNamed } from "@/lib/catalog/listings";
+import type { Listing } from "@/lib/model/aws/inventory";
+import type { ListingKind } from "@/lib/model/aws/lookups";
+import type { RegionApi } from "./calls";
+
+/** EC2 takes 200 filter values in one call. */
+const IDS_IN_A_FILTER = 200;
+/** A filter takes wildcards, which must not get through. */
+const PLAIN_ID = /^[\w.:/-]{1,255}$/;
+
+export interface RegionRequest {
+  now: Date;
+  wanted: Wanted;
+  remembered(kind: string): Attributes[];
+  isAskedAbout(groupName: string): boolean;
+  onListing(): void;
+}
+
+/** Reads each listing of one region once. Listings start at once, and wait only for those whose ids they need. */
+export class RegionCollector implements Collector {
+  readonly now: Date;
+  readonly wanted: Wanted;
+  private readonly listings = new Map<string, Promise<Listing>>();
+  private readonly wholeCalls = new Map<string, Promise<Pages>>();
+  private readonly callsById = new Map<string, Map<string, Promise<Pages>>>();
+
+  constructor(
+    private readonly api: RegionApi,
+    private readonly region: string,
+    private readonly request: RegionRequest,
+  ) {
+    this.now = request.now;
+    this.wanted = request.wanted;
+  }
+
+  isAskedAbout(groupName: string): boolean {
+    return this.request.isAskedAbout(groupName);
+  }
+
+  remembered<Item>({ kind }: ListingKind<Item>): Item[] {
+    return this.request.remembered(kind) as Item[];
+  }
+
+  call({ kind }: ListingKind, input?: object, mostPages?: number): Promise<Pages> {
+    return this.api.readPages(listingNamed(kind), input, mostPages);
+  }
+
+  listing<Item>({ kind }: ListingKind<Item>): Promise<Listing<Item>> {
+    const read = async (listing: ListingDefinition): Promise<Listing> => {
+      if (listing.read) return listing.read(this);
+      const source = listing.secondTo ?? listing;
+      return this.gather(listing, [await remembered(this.wholeCalls, source.kind, () => this.call(source))]);
+    };
+    return remembered(this.listings, kind, () => read(listingNamed(kind)).finally(this.request.onListing)) as Promise<
+      Listing<Item>
+    >;
+  }
+
+  gather<Item>({ kind }: ListingKind<Item>, calls: Pages[], asked?: string[]): Listing<Item> {
+    const listing = listingNamed(kind);
+    const { status = "whole", reason } = calls.find((call) => call.failure)?.failure ?? {};
+    const about = { kind, region: this.region, status, reason, asked: asked && [...asked].sort() };
+    const responses = calls.flatMap((call) => call.responses);
+    try {
+      // AWS sends an empty list. Something that imitates it and sends none must not make every instance type unknown.
+      if (
+        listing.use === "on-demand" &&
+        !listing.isSingle &&
+        !responses.every((response) => holdsListing(listing, response))
+      )
+        throw new InputError("No list.");
+      const items = responses.flatMap((response) => itemsIn(listing, response));
+      return { ...about, items: withoutRepeats(listing, items) as Item[] };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return {
+        ...about,
+        status: "failed",
+        reason: `${listing.action} gave an answer that is not as AWS documents it.`,
+        items: [],
+      };
+    }
+  }
+
+  /** Adds to what was asked before. Of a listing on demand, an id whose call fails spoils no other. */
+  async readIds<Item>(kind: ListingKind<Item>, ids: string[]): Promise<Listing<Item>> {
+    const listing = listingNamed(kind.kind);
+    const { byId } = listing;
+    if (!byId) return this.listing(kind);
+    const calls = remembered(this.callsById, listing.kind, () => new Map<string, Promise<Pages>>());
+    const fresh = ids.filter((id) => PLAIN_ID.test(id) && !calls.has(id));
+    for (const some of chunks(fresh, "filter" in byId ? IDS_IN_A_FILTER : 1)) {
+      const input = "filter" in byId ? { Filters: [filter(byId.filter, ...some)] } : { [byId.parameter]: some[0] };
+      const call = this.call(listing, input).then((pages) => ({
+        ...pages,
+        responses: pages.responses.map((response) => ({ ...response, Asked: some })),
+      }));
+      for (const id of some) calls.set(id, call);
+    }
+    const answers = new Map<string, Pages>();
+    for (const [id, call] of calls) answers.set(id, await call);
+    if (listing.use !== "on-demand") return this.gather(kind, unique(answers.values()), [...answers.keys()]);
+    const answered = new Map([...answers].filter(([, pages]) => !pages.failure));
+    const gathered = this.gather(kind, unique(answered.values()), [...answered.keys()]);
+    return {
+      ...gathered,
+      reason: gathered.reason ?? [...answers.values()].find((pages) => pages.failure)?.failure?.reason,
+    };
+  }
+}

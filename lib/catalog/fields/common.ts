@@ -1,0 +1,170 @@
+import { type Attributes, blocksOf, isEmpty, type Json, textOf, UNKNOWN } from "@/lib/base/values";
+import { block, type Field, flag, map, number, opaque, type Surroundings, strings, text } from "@/lib/diff/field";
+import { lastSegment, parseArn } from "@/lib/model/aws/arn";
+import { itemOf } from "@/lib/model/aws/lookups";
+import { findTemplate } from "../listings/templates";
+import { PLACEHOLDER_ID } from "../references";
+
+type Options = Partial<Field>;
+
+export const identityFields: Field[] = [
+  text("id", { reading: "The identity by which the two sides are joined.", identifies: true }),
+  text("region", { terraformOnly: "Says where to look, not what is there.", identifies: true, computed: true }),
+];
+export const arn = text("arn", { reading: "Assigned by AWS.", identifies: true });
+export const namePrefix = text("name_prefix", { terraformOnly: "Only seeds the generated name.", computed: true });
+export const timeouts = opaque("timeouts", { terraformOnly: "How long Terraform waits." });
+
+/** Tags with the `aws:` prefix are AWS's own, and the provider drops them. */
+type Tag = { Key: string; Value?: string; PropagateAtLaunch?: boolean };
+
+export const userTags = (tags: Json | undefined): Tag[] =>
+  (blocksOf(tags) as Tag[]).filter((tag) => typeof tag.Key === "string" && !tag.Key.startsWith("aws:"));
+export const tagMap = (tags: Json | undefined): Record<string, string> =>
+  Object.fromEntries(userTags(tags).map((tag) => [tag.Key, tag.Value ?? ""]));
+
+export const tagFields = (options: Options = {}): Field[] => [
+  map("tags", {
+    api: (source) => tagMap(source.Tags),
+    also: ["tags_all"],
+    holdsTags: true,
+    why: "The provider's default_tags already set it.",
+    ...options,
+  }),
+  map("tags_all", { merged: true, computed: true, derived: true, api: () => undefined }),
+];
+
+export const decimal = (name: string, options: Options = {}): Field =>
+  text(name, {
+    canonical: (value) => (Number.isNaN(Number(value)) ? value : String(Number(value))),
+    why: "They are the same number.",
+    ...options,
+  });
+
+export const instant = (name: string, options: Options = {}): Field =>
+  text(name, {
+    canonical: (value) => String(Math.floor(Date.parse(value) / 1000) || value),
+    why: "They are the same instant.",
+    ...options,
+  });
+
+/** For enums that AWS spells `lowestPrice` in one place and `lowest-price` in another. */
+export const keyword = (name: string, awsDefault: string, options: Options = {}): Field =>
+  text(name, {
+    awsDefault,
+    canonical: (value) => value.toLowerCase().replaceAll("-", ""),
+    why: "AWS takes them for the same setting.",
+    ...options,
+  });
+
+const isHere = (place: { account?: string; region?: string }, surroundings: Surroundings): boolean =>
+  (!surroundings.account || place.account === surroundings.account) &&
+  (!surroundings.region || !place.region || place.region === surroundings.region);
+
+export const kmsKey = (options: Options = {}): Field =>
+  text("kms_key_id", {
+    canonical(value, _owner, surroundings) {
+      const key = parseArn(value);
+      return key && isHere(key, surroundings) ? key.resource.replace(/^key\//, "") : value;
+    },
+    why: "The ARN is that of the same key, in this account and region.",
+    ...options,
+  });
+
+export const profileSpelling: Options = {
+  canonical(value, _owner, surroundings) {
+    const profile = parseArn(value);
+    if (!profile) return value.toLowerCase();
+    return profile.resource.startsWith("instance-profile/") && isHere(profile, surroundings)
+      ? lastSegment(value).toLowerCase()
+      : value;
+  },
+  why: "The name and the ARN mean the same instance profile.",
+};
+
+const gp3Default = (name: string, baseline: number): Field =>
+  number(name, {
+    computed: true,
+    canonical: (value, volume) => (volume.volume_type === "gp3" && Number(value) === baseline ? undefined : value),
+    why: "A gp3 volume gets 3,000 IOPS and 125 MiB/s when none are named.",
+  });
+
+export const volumeFields: Field[] = [
+  number("volume_size", { computed: true }),
+  text("volume_type", { computed: true }),
+  gp3Default("iops", 3000),
+  gp3Default("throughput", 125),
+];
+
+/** A template by id, by name or by both. AWS returns both, whichever was configured. */
+export function templateSpecification(id: string, name: string): Field[] {
+  const known = (source: Attributes, surroundings: Surroundings) =>
+    itemOf(
+      findTemplate(surroundings.aws, {
+        LaunchTemplateId: textOf(source.LaunchTemplateId),
+        LaunchTemplateName: textOf(source.LaunchTemplateName),
+      }),
+    );
+  const half = (own: string, other: string, api: "LaunchTemplateId" | "LaunchTemplateName"): Options => ({
+    computed: true,
+    api: (source, surroundings) => source[api] ?? known(source, surroundings)?.[api],
+    view: (owner) =>
+      (isEmpty(owner[own]) || (owner[id] === PLACEHOLDER_ID && own === id)) && !isEmpty(owner[other])
+        ? UNKNOWN
+        : owner[own],
+  });
+  return [
+    text(id, half(id, name, "LaunchTemplateId")),
+    text(name, { ...half(name, id, "LaunchTemplateName"), notInHcl: id }),
+    text("version", { computed: true, awsDefault: "$Default", why: "No version means $Default." }),
+  ];
+}
+
+const range = (name: string): Field => block(name, [number("min"), number("max")]);
+
+/** A maximum of 0 rules accelerators out. The state has 0 for no maximum too, but then it has a minimum or no block. */
+const acceleratorCount = block("accelerator_count", [
+  number("min"),
+  number("max", { zeroCounts: true, canonical: (value, count) => (value === "0" && count.min ? undefined : value) }),
+]);
+
+export const instanceRequirements = (...without: string[]): Field =>
+  block(
+    "instance_requirements",
+    [
+      ...[
+        "accelerator_manufacturers",
+        "accelerator_names",
+        "accelerator_types",
+        "allowed_instance_types",
+        "cpu_manufacturers",
+        "excluded_instance_types",
+        "instance_generations",
+        "local_storage_types",
+      ].map((name) => strings(name)),
+      text("bare_metal", { awsDefault: "excluded" }),
+      text("burstable_performance", { awsDefault: "excluded" }),
+      text("local_storage", { awsDefault: "included" }),
+      number("max_spot_price_as_percentage_of_optimal_on_demand_price"),
+      number("on_demand_max_price_percentage_over_lowest_price"),
+      number("spot_max_price_percentage_over_lowest_price"),
+      flag("require_hibernate_support"),
+      acceleratorCount,
+      ...[
+        "accelerator_total_memory_mib",
+        "baseline_ebs_bandwidth_mbps",
+        "memory_gib_per_vcpu",
+        "memory_mib",
+        "network_bandwidth_gbps",
+        "network_interface_count",
+        "total_local_storage_gb",
+        "vcpu_count",
+      ].map(range),
+    ].filter((field) => !without.includes(field.name)),
+  );
+
+export const metadataFields: Field[] = [
+  text("http_endpoint", { computed: true, awsDefault: "enabled" }),
+  text("http_tokens", { computed: true }),
+  number("http_put_response_hop_limit", { computed: true }),
+];

@@ -1,0 +1,34 @@
+// The parts of IAM's policy language that trust policies and key policies share.
+
+import { matchesPattern } from "@/lib/base/patterns";
+import type { Attributes, Json } from "@/lib/base/values";
+import { blocksOf, isRecord } from "@/lib/base/values";
+
+/** Most fields of a statement are a string or a list. */
+export const stringsIn = (value: Json | undefined): string[] =>
+  [value ?? []].flat().flatMap((each) => (each === null || typeof each === "object" ? [] : String(each)));
+
+/** The CLI prints a document as an object, and the SDK as text, for IAM URL-encoded. Nothing when it is damaged. */
+export function statementsIn(document: Json | undefined): Attributes[] | undefined {
+  let policy = document;
+  try {
+    if (typeof document === "string")
+      policy = JSON.parse(/^\s*\{/.test(document) ? document : decodeURIComponent(document));
+  } catch {
+    return undefined;
+  }
+  return isRecord(policy) && policy.Statement ? blocksOf([policy.Statement].flat()) : undefined;
+}
+
+/** `*` stands for any text, and `?` for one character. */
+export const matchesWildcards = (pattern: string, text: string): boolean =>
+  matchesPattern(pattern, text, (part, from) =>
+    [...part].every((letter, at) => (letter === "?" ? from + at < text.length : letter === text[from + at])),
+  );
+
+export function coversAction({ Action, NotAction }: Attributes, action: string): boolean {
+  const isNamed = stringsIn(Action ?? NotAction).some((pattern) =>
+    matchesWildcards(pattern.toLowerCase(), action.toLowerCase()),
+  );
+  return Action === undefined ? NotAction !== undefined && !isNamed : isNamed;
+}

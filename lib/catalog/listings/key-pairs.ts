@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { defineListing } from "../listing";
+
+export const keyPairs = defineListing({
+  kind: "keyPairs",
+  noun: "key pairs",
+  service: "ec2",
+  call: "DescribeKeyPairs",
+  key: "KeyPairs",
+  schema: z.object({ KeyName: z.string() }),
+  id: (pair) => pair.KeyName,
+  use: "needed",
+  saved: { file: "keys" },
+});

@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { defineListing, maybeFlag } from "../listing";
+
+export const scalingPolicies = defineListing({
+  kind: "policies",
+  noun: "scaling policies",
+  service: "autoScaling",
+  call: "DescribePolicies",
+  input: { MaxRecords: 100 },
+  key: "ScalingPolicies",
+  schema: z.object({ PolicyName: z.string(), AutoScalingGroupName: z.string(), Enabled: maybeFlag }),
+  id: (policy) => `${policy.AutoScalingGroupName}:${policy.PolicyName}`,
+  use: "evidence",
+  saved: { file: "policies" },
+});

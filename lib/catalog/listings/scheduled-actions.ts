@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { pick } from "@/lib/base/collections";
+import { defineListing, maybeNumber, maybeText, withTimes } from "../listing";
+
+const schema = z.object({
+  ScheduledActionName: z.string(),
+  AutoScalingGroupName: z.string(),
+  MinSize: maybeNumber,
+  MaxSize: maybeNumber,
+  DesiredCapacity: maybeNumber,
+  StartTime: maybeText,
+  Recurrence: maybeText,
+  TimeZone: maybeText,
+});
+export type ScheduledAction = z.infer<typeof schema>;
+
+export const scheduledActions = defineListing({
+  kind: "scheduledActions",
+  noun: "scheduled actions",
+  service: "autoScaling",
+  call: "DescribeScheduledActions",
+  input: { MaxRecords: 100 },
+  key: "ScheduledUpdateGroupActions",
+  schema,
+  keep: (action) => withTimes(pick(action, ...Object.keys(schema.shape)), "StartTime"),
+  id: (action) => `${action.AutoScalingGroupName}:${action.ScheduledActionName}`,
+  use: "needed",
+  saved: { file: "schedules" },
+});

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { byText, pick } from "@/lib/base/collections";
+import { blocksOf } from "@/lib/base/values";
+import type { Lookup, Lookups } from "@/lib/model/aws/lookups";
+import type { ItemOf } from "../listing";
+import { defineListing, maybeNumber, maybeText, optional } from "../listing";
+
+const inbound = z.object({ IpProtocol: z.string(), FromPort: maybeNumber, ToPort: maybeNumber });
+const schema = z.object({
+  GroupId: z.string(),
+  GroupName: maybeText,
+  VpcId: maybeText,
+  IpPermissions: optional(z.array(inbound)),
+});
+export type SecurityGroup = ItemOf<typeof schema>;
+
+export const securityGroups = defineListing({
+  kind: "securityGroups",
+  noun: "security groups",
+  service: "ec2",
+  call: "DescribeSecurityGroups",
+  input: { MaxResults: 1000 },
+  key: "SecurityGroups",
+  schema,
+  // Of the inbound rules only the ports are kept, in a steady order.
+  keep: (group) => ({
+    ...pick(group, "GroupId", "GroupName", "VpcId"),
+    IpPermissions:
+      group.IpPermissions &&
+      blocksOf(group.IpPermissions)
+        .map((rule) => pick(rule, "IpProtocol", "FromPort", "ToPort"))
+        .sort((a, b) => byText(JSON.stringify(a), JSON.stringify(b))),
+  }),
+  id: (group) => group.GroupId,
+  use: "needed",
+  saved: { file: "security-groups" },
+});
+
+export const findSecurityGroup = (aws: Lookups, idOrName: string): Lookup<SecurityGroup> =>
+  idOrName.startsWith("sg-") ? aws.find(securityGroups, idOrName) : aws.findBy(securityGroups, "GroupName", idOrName);

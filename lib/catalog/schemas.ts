@@ -1,0 +1,41 @@
+// What readers keep of a state or plan, and whether an input that is stored has all of that.
+
+import { shortDigest } from "@/lib/base/digests";
+import type { ListingKind } from "@/lib/model/aws/lookups";
+import type { Schemas, State, TypeSchema } from "@/lib/model/terraform/inputs";
+import { SIBLING_IDENTITY, SIBLING_TYPES, siblingTypeNamed } from "./siblings";
+import { RESOURCE_TYPES, typeNamed } from "./types";
+
+export const SCHEMAS: Schemas = new Map<string, TypeSchema>([
+  ...Object.entries(SIBLING_TYPES).map(([type, { fields }]): [string, TypeSchema] => [
+    type,
+    { fields: [...SIBLING_IDENTITY, ...fields], keepsUnlisted: false },
+  ]),
+  ...RESOURCE_TYPES.map(({ type, fields }): [string, TypeSchema] => [type, { fields, keepsUnlisted: true }]),
+]);
+
+export const keptBy = (schemas: Schemas): string[] =>
+  [...schemas].flatMap(([type, { fields, keepsUnlisted }]) =>
+    keepsUnlisted ? type : fields.map(({ name }) => `${type}.${name}`),
+  );
+
+/** The first release did not note what it kept. Of judged types it was these. */
+const FIRST_KEPT = [
+  "aws_autoscaling_group",
+  "aws_launch_configuration",
+  "aws_launch_template",
+  "aws_spot_fleet_request",
+  "aws_iam_instance_profile",
+];
+
+/** A state that was cut down without a type says nothing about resources of it. */
+export const speaksFor = ({ kept = FIRST_KEPT }: Pick<State, "kept">, type: string): boolean => kept.includes(type);
+
+export const KEPT_TODAY = keptBy(SCHEMAS);
+
+/** Tells readers apart by what they keep. The first release's is "". */
+export const readerOf = (kept: string[] | undefined): string => (kept ? shortDigest(kept) : "");
+
+/** The listing that resources of a Terraform type are in. */
+export const listingOfType = (type: string): ListingKind | undefined =>
+  typeNamed(type)?.listing ?? siblingTypeNamed(type)?.listing;

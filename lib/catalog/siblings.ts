@@ -1,0 +1,119 @@
+// Types that are not judged, but that own part of a judged resource, or that a plan may create or destroy under one.
+
+import type { Attributes } from "@/lib/base/values";
+import { blocksOf, dig, recordOf, textOf } from "@/lib/base/values";
+import { flag, number, set, text } from "@/lib/diff/field";
+import type { ListingKind } from "@/lib/model/aws/lookups";
+import type { AttributeSchema } from "@/lib/model/terraform/inputs";
+import { classicBalancers } from "./listings/classic-balancers";
+import { diskSnapshots } from "./listings/disk-snapshots";
+import { images } from "./listings/images";
+import { keyAliases } from "./listings/key-aliases";
+import { keyPairs } from "./listings/key-pairs";
+import { kmsKeys } from "./listings/kms-keys";
+import { placementGroups } from "./listings/placement-groups";
+import { reservations } from "./listings/reservations";
+import { roles } from "./listings/roles";
+import { securityGroups } from "./listings/security-groups";
+import { subnets } from "./listings/subnets";
+import { targetGroups } from "./listings/target-groups";
+import type { Reference } from "./references";
+import { templateReference } from "./references";
+
+export interface SiblingType {
+  /** All that is kept of it, beside its id, ARN and region. */
+  fields: AttributeSchema[];
+  /** The listing that it is in, if launches can refer to it. */
+  listing?: ListingKind;
+  /** The attribute by which they do, beside id, ARN and name. */
+  namedBy?: string;
+  /** The AWS ids of the judged resources that it belongs to. */
+  belongsTo?(attributes: Attributes): (string | undefined)[];
+  /** The balancer or target group that it attaches. */
+  attaches?(attributes: Attributes): string | undefined;
+  /** What it adds to the attributes that its resource is expected to have. */
+  adds?(attributes: Attributes, expected: Attributes): Attributes;
+  /** The controller that it stands for, which owns what it belongs to. */
+  controller?: string;
+  /** The template that it launches from, through the controller's own copy. */
+  launchesFrom?(attributes: Attributes): { name?: string; source: Reference } | undefined;
+}
+
+const named = (...names: string[]): AttributeSchema[] => names.map((name) => text(name, { identifies: true }));
+
+const ofGroup = (...fields: AttributeSchema[]): SiblingType => ({
+  fields: [...named("autoscaling_group_name"), ...fields],
+  belongsTo: (attributes) => [textOf(attributes.autoscaling_group_name)],
+});
+
+export const SCHEDULE_TYPE = "aws_autoscaling_schedule";
+export const SCALING_TARGET_TYPE = "aws_appautoscaling_target";
+
+export const SIBLING_TYPES: Record<string, SiblingType> = {
+  aws_autoscaling_attachment: {
+    ...ofGroup(...named("elb", "lb_target_group_arn", "alb_target_group_arn")),
+    attaches: (own) => textOf(own.lb_target_group_arn) ?? textOf(own.alb_target_group_arn) ?? textOf(own.elb),
+  },
+  aws_autoscaling_traffic_source_attachment: {
+    ...ofGroup(set("traffic_source", named("identifier", "type"))),
+    attaches: (own) => textOf(dig(own, "traffic_source", 0, "identifier")),
+  },
+  aws_autoscaling_group_tag: {
+    ...ofGroup(set("tag", [...named("key"), text("value"), flag("propagate_at_launch")])),
+    adds: (own, { tag }) => ({
+      tag: [...blocksOf(tag).filter(({ key }) => key !== dig(own, "tag", 0, "key")), ...blocksOf(own.tag)],
+    }),
+  },
+  [SCHEDULE_TYPE]: ofGroup(
+    ...named("scheduled_action_name"),
+    ...["min_size", "max_size", "desired_capacity"].map((name) => number(name)),
+    ...["start_time", "recurrence", "time_zone"].map((name) => text(name)),
+  ),
+  aws_autoscaling_policy: ofGroup(...named("name")),
+  [SCALING_TARGET_TYPE]: {
+    fields: [...named("resource_id"), number("min_capacity"), number("max_capacity")],
+    belongsTo: (own) => [textOf(own.resource_id)?.replace("spot-fleet-request/", "")],
+  },
+  aws_ec2_tag: {
+    fields: [...named("resource_id", "key"), text("value")],
+    belongsTo: (own) => [textOf(own.resource_id)],
+    adds: (own, { tags }) => ({ tags: { ...recordOf(tags), [String(own.key)]: own.value ?? "" } }),
+  },
+  aws_eks_node_group: {
+    fields: [
+      ...named("node_group_name"),
+      set("resources", [set("autoscaling_groups", named("name"))]),
+      set("launch_template", named("id", "name", "version")),
+    ],
+    belongsTo: (own) => blocksOf(dig(own, "resources", 0, "autoscaling_groups")).map((group) => textOf(group.name)),
+    controller: "EKS",
+    launchesFrom(own) {
+      const [template] = blocksOf(own.launch_template);
+      return (
+        template && { name: textOf(own.node_group_name), source: templateReference(template, "launch_template.0") }
+      );
+    },
+  },
+  aws_iam_role: { fields: named("name"), listing: roles },
+  aws_iam_service_linked_role: { fields: named("name"), listing: roles },
+  aws_key_pair: { fields: named("key_name"), listing: keyPairs, namedBy: "key_name" },
+  aws_security_group: { fields: named("name"), listing: securityGroups },
+  aws_subnet: { fields: [], listing: subnets },
+  aws_lb_target_group: { fields: [], listing: targetGroups },
+  aws_alb_target_group: { fields: [], listing: targetGroups },
+  aws_ami: { fields: [], listing: images },
+  aws_ami_copy: { fields: [], listing: images },
+  aws_ami_from_instance: { fields: [], listing: images },
+  aws_ebs_snapshot: { fields: [], listing: diskSnapshots },
+  aws_ebs_snapshot_copy: { fields: [], listing: diskSnapshots },
+  aws_ec2_capacity_reservation: { fields: [], listing: reservations },
+  aws_elb: { fields: named("name"), listing: classicBalancers },
+  aws_kms_key: { fields: [], listing: kmsKeys },
+  aws_kms_alias: { fields: named("name"), listing: keyAliases },
+  aws_placement_group: { fields: named("name"), listing: placementGroups },
+};
+
+export const siblingTypeNamed = (type: string): SiblingType | undefined =>
+  Object.hasOwn(SIBLING_TYPES, type) ? SIBLING_TYPES[type] : undefined;
+
+export const SIBLING_IDENTITY = named("id", "arn", "region");

@@ -1,0 +1,103 @@
+import { remembered, unique } from "@/lib/base/collections";
+import type { Keyer } from "@/lib/base/digests";
+import { sha256 } from "@/lib/base/digests";
+import type { Attributes, Json } from "@/lib/base/values";
+import type { Live } from "@/lib/catalog/resource-type";
+import { align } from "@/lib/diff/align";
+import type { Surroundings } from "@/lib/diff/field";
+import { fromAws } from "@/lib/diff/from-aws";
+import type { Row } from "@/lib/diff/rows";
+import type { Lookups } from "@/lib/model/aws/lookups";
+import type { Estate } from "./estate";
+import { afterOf } from "./plan/after";
+import type { Resource, Target } from "./resource";
+import { expectedAttributes, siblingsOf } from "./siblings";
+import type { LookedUp } from "./world";
+
+/** One resource, ready for the rules. */
+export interface Comparison {
+  estate: Estate;
+  resource: Resource;
+  /** Its region. */
+  lookups: Lookups;
+  surroundings: Surroundings;
+  /** AWS's side in the state's shape. Present when AWS has it and its settings were read. */
+  aws?: Attributes;
+}
+
+function leavesOfItem(value: Json | undefined, found: string[] = []): string[] {
+  if (typeof value === "object" && value !== null) for (const each of Object.values(value)) leavesOfItem(each, found);
+  // AWS joins some lists with commas.
+  else if (value !== undefined && value !== null) found.push(...unique([String(value), ...String(value).split(",")]));
+  return found;
+}
+
+/** Finds the clear text of a secret among what AWS shows on the same resource. */
+function revealerFor(live: Live | undefined, keyer: Keyer | undefined): Surroundings["reveal"] {
+  const byKeying = new Map<boolean, Map<string, string>>();
+  return ({ $digest, keyed }) => {
+    const texts = remembered(byKeying, keyed === true, () => {
+      const digestOf = (text: string): string => (keyed && keyer ? keyer(sha256(text)) : sha256(text));
+      // AWS leaves out a flag that is false, so it need not be among the leaves.
+      return new Map([...leavesOfItem(live?.source ?? live?.item), "false"].map((text) => [digestOf(text), text]));
+    });
+    return $digest.map((digest) => texts.get(digest)).find(Boolean);
+  };
+}
+
+export function surroundingsOf(
+  { world, inputs }: Estate,
+  { region, stored, live }: Pick<Target, "region" | "stored" | "live">,
+): Surroundings {
+  return {
+    account: world.inventory.account ?? stored?.account,
+    region: region || stored?.region,
+    aws: world.in(region),
+    reveal: revealerFor(live, inputs.keyer),
+    newerVersion: Number(live?.item.LatestVersionNumber) > Number(stored?.attributes.latest_version),
+  };
+}
+
+export function awsAttributesOf(estate: Estate, resource: Resource): Attributes | undefined {
+  const { live, presence, definition } = resource;
+  if (!live || presence.status !== "found") return undefined;
+  return estate.once(awsAttributesOf, live, () =>
+    fromAws(definition.fields, live.source ?? live.item, surroundingsOf(estate, resource)),
+  );
+}
+
+export const comparisonOf = (estate: Estate, resource: Resource): Comparison => ({
+  estate,
+  resource,
+  lookups: estate.world.in(resource.region),
+  surroundings: surroundingsOf(estate, resource),
+  aws: awsAttributesOf(estate, resource),
+});
+
+/** For an analysis that several rules read. It is done once for a resource, and kept only while that is being judged. */
+export function sharedAnalysis<Result>(
+  analyse: (comparison: Comparison) => Result,
+): (comparison: Comparison) => Result {
+  const results = new WeakMap<Comparison, [Result, LookedUp[]]>();
+  return (comparison) => {
+    const { world } = comparison.estate;
+    const done = results.get(comparison) ?? world.recording(() => analyse(comparison));
+    results.set(comparison, done);
+    world.replay(done[1]);
+    return done[0];
+  };
+}
+
+export const expectedOf = ({ estate, resource, aws }: Comparison): Attributes | undefined =>
+  resource.stored && expectedAttributes(resource.stored.attributes, siblingsOf(estate.siblings, resource), aws);
+
+/** All four sides, field by field. */
+export function comparedRows(comparison: Comparison): Row[] {
+  const { resource, aws, surroundings } = comparison;
+  const { change, definition } = resource;
+  return align(
+    definition.fields,
+    { state: expectedOf(comparison), aws, before: change?.before, after: afterOf(change) },
+    surroundings,
+  );
+}

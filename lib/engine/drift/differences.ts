@@ -1,0 +1,61 @@
+// The state against AWS, field by field.
+
+import { align } from "@/lib/diff/align";
+import { fieldsThatMayDiffer } from "@/lib/diff/alike";
+import { NOT_SET, showCell } from "@/lib/diff/display";
+import type { Side, Surroundings } from "@/lib/diff/field";
+import type { Row } from "@/lib/diff/rows";
+import { differs, keyOf, lineageOf, pathOf, rowsWhere } from "@/lib/diff/rows";
+import { expectedOf, sharedAnalysis } from "../comparison";
+import type { Problem, Rule } from "../rule";
+import type { Explanation } from "./explanations";
+import { explanationOf } from "./explanations";
+
+/** The provider's way of reading explains any difference between this side and AWS. */
+export function isReadingQuirk(row: Row, side: Side, surroundings: Surroundings): boolean {
+  const [own, live] = [row.owners[side], row.owners.aws];
+  return Boolean(row.field.noDriftWhen && own && live && row.field.noDriftWhen(own, live, surroundings));
+}
+
+export function driftedRows(rows: Row[], surroundings: Surroundings): Row[] {
+  const stops = rowsWhere(rows, (row) => differs(row, "state", "aws") || isReadingQuirk(row, "state", surroundings));
+  return stops.filter((row) => !isReadingQuirk(row, "state", surroundings));
+}
+
+export const unplacedReason = (row: Row): string | undefined => lineageOf(row).find((step) => step.unplaced)?.unplaced;
+
+export interface Difference {
+  row: Row;
+  explanation: Explanation;
+  /** Where it is, and its two values. */
+  place: Pick<Problem, "target"> & { attribute: string; attributeKey: string; values: { state: string; aws: string } };
+}
+
+/** Nothing when there is no state, or nothing in AWS, to compare. */
+export const driftOf = sharedAnalysis((comparison): { rows: Row[]; differences: Difference[] } | undefined => {
+  const { resource, surroundings, aws } = comparison;
+  const state = expectedOf(comparison);
+  if (!aws || !state || resource.stored?.deposed) return undefined;
+  const rows = align(fieldsThatMayDiffer(resource.definition.fields, state, aws), { state, aws }, surroundings);
+  // A description belongs to one version, so a new version has its own.
+  const drifted = driftedRows(rows, surroundings).filter(
+    (row) => !(surroundings.newerVersion && keyOf(row) === "description"),
+  );
+  const differences = drifted.map((row): Difference => {
+    const values = { state: showCell(row, "state") ?? NOT_SET, aws: showCell(row, "aws") ?? NOT_SET };
+    return {
+      row,
+      explanation: explanationOf(comparison, row),
+      place: { target: resource, attribute: pathOf(row, "state"), attributeKey: keyOf(row), values },
+    };
+  });
+  return { rows, differences };
+});
+
+/** The check of a notice that stands in place of drift. */
+export const differencesMadeBy =
+  (by: "scaling" | "service"): Rule["check"] =>
+  (comparison) =>
+    driftOf(comparison)?.differences.flatMap(({ explanation, place }) =>
+      explanation.by === by ? { ...place, summary: explanation.summary, evidence: explanation.evidence } : [],
+    );

@@ -1,0 +1,92 @@
+import { groupBy, remembered, unique } from "@/lib/base/collections";
+import type { Keyer } from "@/lib/base/digests";
+import type { Inventory } from "@/lib/model/aws/inventory";
+import type { State, Workspace } from "@/lib/model/terraform/inputs";
+import { Future } from "./future";
+import { LaunchGraph } from "./launch/graph";
+import { launchersNamed } from "./launch/named";
+import type { Resource, Target } from "./resource";
+import { resourcesOf } from "./resources";
+import type { Rule } from "./rule";
+import type { Siblings } from "./siblings";
+import { siblingsIn } from "./siblings";
+import type { LookedUp } from "./world";
+import { World } from "./world";
+
+export interface Inputs {
+  inventory: Inventory;
+  workspaces: Workspace[];
+  /** `account` says that the states are all there. */
+  scope: "state" | "account";
+  /** For saved listings, which do not say when they were made. */
+  now: Date;
+  /** Judge only this group or fleet and its chain, and say more about why it does not launch. */
+  group?: string;
+  /** States of other accounts, which may produce remote-state outputs. */
+  producers?: (Pick<State, "name" | "location" | "outputs"> & { isUnread?: boolean })[];
+  keyer?: Keyer;
+}
+
+/** All that the rules can see: the inputs, joined and indexed. */
+export class Estate {
+  readonly world: World;
+  readonly resources: Resource[];
+  readonly byKey: Map<string, Resource[]>;
+  readonly siblings: Siblings;
+  /** Present when there is a plan. */
+  readonly future?: Future;
+  readonly graph: LaunchGraph;
+  readonly plannedGraph?: LaunchGraph;
+  /** When AWS was as the inventory says. */
+  readonly time: Date;
+  /** The groups and fleets that `inputs.group` names. */
+  readonly askedAbout: Resource[];
+  private readonly results = new Map<unknown, Map<unknown, [unknown, LookedUp[]]>>();
+
+  constructor(
+    readonly inputs: Inputs,
+    readonly rules: readonly Rule[],
+  ) {
+    const { inventory, workspaces, group } = inputs;
+    this.time = inventory.takenAt ? new Date(inventory.takenAt) : inputs.now;
+    this.world = new World(inventory);
+    this.resources = resourcesOf(this.world, workspaces);
+    this.byKey = groupBy(this.resources, (resource) => resource.key);
+    this.siblings = siblingsIn(workspaces.flatMap(({ state }) => state.resources));
+    this.askedAbout = group === undefined ? [] : launchersNamed(this.resources, group);
+    this.graph = new LaunchGraph(this, "now");
+    const plans = unique(workspaces.map(({ plan }) => plan));
+    if (plans.length === 0 || group !== undefined) return;
+    this.future = new Future(plans);
+    this.plannedGraph = new LaunchGraph(this, "planned");
+  }
+
+  /** Works something out once for each `key`. Whoever asks later has looked up the same things. */
+  once<Result>(what: unknown, key: unknown, work: () => Result): Result {
+    const results = remembered(this.results, what, () => new Map());
+    const [result, lookups] = results.get(key) ?? remembered(results, key, () => this.world.recording(work));
+    this.world.replay(lookups);
+    return result as Result;
+  }
+
+  /** Of several claims on one key, the one that speaks for it. */
+  resourceAt(key: string): Resource | undefined {
+    const claims = this.byKey.get(key);
+    return (
+      claims?.find((claim) => claim.change && !claim.stored?.deposed) ??
+      claims?.find((claim) => !claim.stored?.deposed) ??
+      claims?.[0]
+    );
+  }
+
+  isAsked({ key, workspace }: Target): boolean {
+    if (this.inputs.group !== undefined) return this.askedAbout.some((asked) => asked.key === key);
+    return this.inputs.scope === "account" || workspace !== undefined;
+  }
+
+  /** What was asked about, and what that launches from today or would after the plan. */
+  isInScope(resource: Resource): boolean {
+    if (this.isAsked(resource)) return true;
+    return [this.graph, this.plannedGraph].some((graph) => graph?.usersOf(resource).some((user) => this.isAsked(user)));
+  }
+}

@@ -1,0 +1,112 @@
+// From what rules say to findings: identity, place, and no secrets.
+
+import { groupBy, pick, unique } from "@/lib/base/collections";
+import { shortDigest } from "@/lib/base/digests";
+import { recordOf, textOf } from "@/lib/base/values";
+import { tagMap } from "@/lib/catalog/fields/common";
+import type { Finding } from "@/lib/model/findings/finding";
+import { worstFirst } from "@/lib/model/findings/finding";
+import { isAlarm } from "@/lib/model/findings/verdicts";
+import type { PlannedChange } from "@/lib/model/terraform/inputs";
+import type { Estate } from "./estate";
+import { maskedTags, maskOf, secretsOf } from "./masking";
+import type { Target } from "./resource";
+import type { Problem, RuleFacts } from "./rule";
+
+export function tagsOf({ live, stored }: Target): Record<string, string> {
+  if (live?.item.Tags) return tagMap(live.item.Tags);
+  const tags = Object.entries(recordOf(stored?.attributes.tags)).filter(([, value]) => textOf(value));
+  return Object.fromEntries(tags.map(([key, value]) => [key, String(value)]));
+}
+
+/** A problem, with the rule whose name it is reported under and the listings that were read to find it. */
+export interface Reported {
+  rule: RuleFacts;
+  problem: Problem;
+  restsOn: string[];
+}
+
+/** A plan can also break what it does not touch, so one that cannot be read at all leaves it open. */
+function isPlanned({ change, workspace, live }: Target): boolean {
+  const isActing = (each: PlannedChange): boolean => each.action !== "no-op";
+  return (change !== undefined && isActing(change)) || (!live && Boolean(workspace?.plan?.changes.some(isActing)));
+}
+
+function findingOf(estate: Estate, { rule, problem, restsOn }: Reported): Finding {
+  const { target, origin = "live", attribute, attributeKey = attribute, affects = [] } = problem;
+  const { account } = estate.inputs.inventory;
+  const mask = maskOf(secretsOf(estate, target.key));
+  const wording = mask(
+    pick(problem, "summary", "values", "evidence", "fix", "snippet", "lastResort", "cause", "obstacle"),
+  );
+  const { values = {}, evidence = [] } = wording;
+  // Two states that claim a resource share its findings, but each has its own plan for it.
+  const isSharedPlan =
+    origin === "plan" && (estate.byKey.get(target.key) ?? []).filter(({ change }) => change).length > 1;
+  const claim = isSharedPlan ? `${target.workspace?.id}:${target.address}` : "";
+  return {
+    resource: target.address,
+    verdict: rule.verdict,
+    attribute,
+    rule: rule.name,
+    severity: problem.severity ?? rule.severity,
+    ...wording,
+    values,
+    evidence: problem.repairedByPlan ? [...evidence, "The plan repairs this."] : evidence,
+    affects: unique(affects).sort(),
+    origin,
+    repairedByPlan: problem.repairedByPlan || undefined,
+    concernsPlan:
+      (rule.verdict === "unknown" && (problem.concernsPlan || origin === "plan" || isPlanned(target))) || undefined,
+    restsOn: isAlarm(rule.verdict) ? restsOn : undefined,
+    type: target.type,
+    account: target.stored?.account ?? account,
+    region: target.region || target.stored?.region,
+    awsId: target.awsId,
+    state: target.workspace?.state.name,
+    tags: maskedTags(tagsOf(target), mask),
+    // A value can stand in brackets, as a security group does.
+    attributeKey: attributeKey?.replace(/\[.*\]/, mask),
+    resourceKey: target.key,
+    fingerprint: shortDigest([
+      account,
+      target.key,
+      claim,
+      rule.name,
+      attributeKey,
+      origin === "plan" && rule.verdict === "broken",
+    ]),
+    valuesDigest: shortDigest([values.state, values.aws, values.plan]),
+  };
+}
+
+const valueIn = ({ problem: { values } }: Reported): string => values?.aws ?? values?.plan ?? "";
+
+function placeOf({ rule, problem: { target, attribute, attributeKey = attribute, origin } }: Reported): string {
+  const claim = origin === "plan" && rule.verdict !== "unknown" ? `${target.workspace?.id}:${target.address}` : "";
+  return [target.key, claim, rule.name, attributeKey].join(" ");
+}
+
+/**
+ * Several rules can miss the same listing, and several states can claim one resource: that is one finding. Two versions
+ * of a template can be broken in one attribute by different values: those are two, told apart by the value.
+ */
+function distinct(samePlace: Reported[]): Reported[] {
+  const byValue = [...groupBy(samePlace, valueIn).values()].flatMap((same) => same[0] ?? []);
+  if (byValue.length === 1 || samePlace[0]?.rule.verdict !== "broken") {
+    const [first] = [...samePlace].sort(
+      (a, b) => Number(a.problem.origin === "plan") - Number(b.problem.origin === "plan"),
+    );
+    const concernsPlan = samePlace.some(({ problem }) => problem.concernsPlan || problem.origin === "plan");
+    return first ? [{ ...first, problem: { ...first.problem, concernsPlan } }] : [];
+  }
+  return byValue.map((each) => {
+    const { attribute, attributeKey = attribute } = each.problem;
+    return { ...each, problem: { ...each.problem, attributeKey: `${attributeKey}[${valueIn(each)}]` } };
+  });
+}
+
+export function findingsOf(estate: Estate, reported: Reported[]): Finding[] {
+  const sorted = [...groupBy(reported, placeOf).values()].flatMap(distinct);
+  return sorted.map((each) => findingOf(estate, each)).sort(worstFirst);
+}

@@ -1,0 +1,132 @@
+// Lookups that several launch rules begin with.
+
+import { sole, unique } from "@/lib/base/collections";
+import type { Disk } from "@/lib/catalog/launch-settings";
+import type { ItemOfListing } from "@/lib/catalog/listing";
+import type { Image } from "@/lib/catalog/listings/images";
+import { findImage } from "@/lib/catalog/listings/images";
+import type { InstanceType } from "@/lib/catalog/listings/instance-types";
+import { instanceTypes } from "@/lib/catalog/listings/instance-types";
+import { placementGroups } from "@/lib/catalog/listings/placement-groups";
+import type { Subnet } from "@/lib/catalog/listings/subnets";
+import { subnets } from "@/lib/catalog/listings/subnets";
+import type { ListingKind, Lookup, Lookups, Unread } from "@/lib/model/aws/lookups";
+import { GONE, itemOf } from "@/lib/model/aws/lookups";
+import { makesNew } from "../future";
+import type { Held, Moment, Settings } from "./graph";
+import type { LaunchFault, Launching, LaunchVerdict, NotMade } from "./launch-rule";
+import { notMade, unlessGone } from "./launch-rule";
+
+type Known<Item> = Lookup<Item> | NotMade;
+
+export const AFTER_APPLY_OR_SENSITIVE = "is sensitive, or known only after apply";
+export const FROM_OLDER_SNAPSHOT = "The saved answer lacks what this check reads. Scan or export again.";
+
+/** Gone also stands for not set: either way there is nothing to judge here. */
+export function imageOf({ image }: Settings, aws: Lookups): Known<Image> {
+  if (!image) return GONE;
+  return image.value ? findImage(aws, image.value) : notMade(`The image ${AFTER_APPLY_OR_SENSITIVE}.`);
+}
+
+/** Types that are chosen by their attributes are not judged. */
+export function instanceTypeOf({ instanceType }: Settings, aws: Lookups): Known<InstanceType> {
+  if (!instanceType) return GONE;
+  return instanceType.value
+    ? aws.find(instanceTypes, instanceType.value)
+    : notMade(`The instance type ${AFTER_APPLY_OR_SENSITIVE}.`);
+}
+
+/** For rules about whether an image runs on a type. */
+export function judgeImageOnType(
+  settings: Settings,
+  aws: Lookups,
+  judge: (image: Image, type: InstanceType, at: Held<string>) => LaunchVerdict,
+): LaunchVerdict {
+  if (!settings.image || !settings.instanceType) return undefined;
+  const [image, type] = [imageOf(settings, aws), instanceTypeOf(settings, aws)];
+  if (type.status !== "found") return unlessGone(type);
+  if (image.status !== "found") return unlessGone(image);
+  return image.item.Architecture ? judge(image.item, type.item, settings.instanceType) : notMade(FROM_OLDER_SNAPSHOT);
+}
+
+/** Those that exist. One that is gone has a rule of its own. */
+export function findEach<Item>(ids: string[], find: (id: string) => Lookup<Item>): Item[] | Unread {
+  const found = ids.map(find);
+  return found.find((lookup) => lookup.status === "unread") ?? found.flatMap((lookup) => itemOf(lookup) ?? []);
+}
+
+export const subnetsOf = (settings: Settings, aws: Lookups): Subnet[] | Unread =>
+  findEach(settings.subnets?.value ?? [], (id) => aws.find(subnets, id));
+
+/** Those of its subnets, else the ones that it names. None when they are not known before the apply. */
+export function zonesOf(settings: Settings, aws: Lookups): string[] | Unread {
+  if (!settings.subnets) return settings.zones?.value ?? [];
+  const found = subnetsOf(settings, aws);
+  return Array.isArray(found) ? unique(found.map((subnet) => subnet.AvailabilityZone)).sort() : found;
+}
+
+export function vpcOf(settings: Settings, aws: Lookups): string | Unread | NotMade | undefined {
+  const found = subnetsOf(settings, aws);
+  if (!Array.isArray(found)) return found;
+  return found.some(({ VpcId }) => !VpcId) ? notMade(FROM_OLDER_SNAPSHOT) : sole(found.map(({ VpcId }) => VpcId));
+}
+
+/** After the plan, what it creates is there, and what it destroys is not. What it creates cannot be looked at yet. */
+export function findNamed<Item>(
+  { estate: { future }, aws, moment }: Launching,
+  listing: ListingKind<Item>,
+  name: string,
+  find = (): Lookup<Item> => aws.find(listing, name),
+): Known<Item> {
+  if (moment === "now" || !future) return find();
+  const place = [listing as ListingKind, aws.region, name] as const;
+  if (makesNew(future.provided(...place)))
+    return notMade(`${name} is created by the plan, and cannot be looked at before the apply.`);
+  return future.destroyed(...place) ? GONE : find();
+}
+
+export const isGoneAt = (moment: Moment): string =>
+  moment === "now" ? "does not exist" : "would not exist after the plan";
+
+/** The worst of several verdicts on one launch. */
+export function worstOf(verdicts: LaunchVerdict[]): LaunchVerdict {
+  const objects = verdicts.filter((verdict) => typeof verdict === "object");
+  const faults = objects.filter((verdict) => "problem" in verdict);
+  return faults.find((fault) => !fault.isWarning) ?? faults[0] ?? objects[0] ?? verdicts.find(Boolean);
+}
+
+/** The setting of one disk, to report on. */
+export const atDisk = ({ target }: Held<Disk[]>, { path, key }: Disk): LaunchFault["at"] => ({ target, path, key });
+
+export function judgeDisks(
+  { disks }: Settings,
+  judge: (disk: Disk, at: LaunchFault["at"]) => LaunchVerdict,
+): LaunchVerdict {
+  return (
+    disks &&
+    worstOf((disks.value ?? []).filter((disk) => !disk.isSuppressed).map((disk) => judge(disk, atDisk(disks, disk))))
+  );
+}
+
+/** For a fault that a rule, grant or policy elsewhere in the plan could end. Those are not read. */
+export function unlessPlanMayEndIt({ estate, moment }: Launching, fault: LaunchFault): LaunchVerdict {
+  const changesMore = estate.inputs.workspaces.some(({ plan }) => plan?.otherChanges);
+  return moment === "planned" && changesMore
+    ? notMade(`${fault.problem} Another change in the plan may put that right.`)
+    : fault;
+}
+
+export const CANNOT_REGISTER = "cannot register new instances, so AWS ends their launch";
+
+export function placementGroupOf(
+  { placementGroup }: Settings,
+  launching: Launching,
+): Known<ItemOfListing<typeof placementGroups>> {
+  const name = placementGroup?.value;
+  if (!name) return notMade(`The placement group ${AFTER_APPLY_OR_SENSITIVE}.`);
+  if (!/^pg-[\da-f]{8,}$/.test(name)) return findNamed(launching, placementGroups, name);
+  const found = launching.aws.findBy(placementGroups, "GroupId", name);
+  return found.status === "gone"
+    ? notMade(`The placement group ${name} is not listed. It may be shared from another account.`)
+    : found;
+}

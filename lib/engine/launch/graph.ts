@@ -1,0 +1,162 @@
+import { append, unique } from "@/lib/base/collections";
+import type { Attributes } from "@/lib/base/values";
+import type { LaunchOption, LaunchSettings, Setting } from "@/lib/catalog/launch-settings";
+import { settingAt } from "@/lib/catalog/launch-settings";
+import type { Reference } from "@/lib/catalog/references";
+import { REFERS_TO } from "@/lib/catalog/referents";
+import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import type { Lookups, Unread } from "@/lib/model/aws/lookups";
+import type { Workspace } from "@/lib/model/terraform/inputs";
+import { awsAttributesOf } from "../comparison";
+import type { Estate } from "../estate";
+import { plannedAttributesOf } from "../plan/after";
+import type { Resource, Target } from "../resource";
+import { isLauncher, isRunning, targetAt } from "../resource";
+import type { LookedUp } from "../world";
+import type { Source } from "./sources";
+import { findSource } from "./sources";
+
+export type Moment = "now" | "planned";
+
+/** A setting, with the resource that holds it. */
+export type Held<Value> = Setting<Value> & { target: Target };
+export type Settings = { [Name in keyof LaunchSettings]?: NonNullable<LaunchSettings[Name]> & { target: Target } };
+
+/** One way in which an instance can be launched. */
+export interface Launch {
+  launcher: Target;
+  option: LaunchOption;
+  /** Set even when what it names is gone. */
+  sourceKey?: string;
+  source?: Source;
+  /** It launches from something that is gone, unread or known only after apply, so its settings are not all there. */
+  isIncomplete: boolean;
+  /** The effective values, after overrides. */
+  settings: Settings;
+}
+
+function heldBy(target: Target, settings: LaunchSettings, into: Settings = {}): Settings {
+  for (const [name, setting] of Object.entries(settings))
+    if (setting) Object.assign(into, { [name]: { ...setting, target } });
+  return into;
+}
+
+function effectiveSettings(launcher: Target, option: LaunchOption, source: Source | undefined): Settings {
+  const inherited = source
+    ? heldBy(source.resource, source.resource.definition.launchSettings?.(source.attributes) ?? {})
+    : {};
+  const settings = heldBy(launcher, option.settings, { ...inherited });
+  if (option.settings.requirements) settings.instanceType = undefined;
+  if (option.settings.instanceType) settings.requirements = undefined;
+  // A launch configuration with a spot price is launched by EC2, whatever the group's own role is.
+  settings.launchingRoles = inherited.launchingRoles ?? settings.launchingRoles;
+  return settings;
+}
+
+/** Whether the launcher's own value takes the place of what its template names. */
+export function isOverridden({ option: { settings } }: Launch, { to }: Reference): boolean {
+  if (to === REFERS_TO.image) return settings.image !== undefined;
+  return to === REFERS_TO.subnet && settings.subnets !== undefined;
+}
+
+/** Nothing can be said about who uses a template while the groups or fleets are not all listed. */
+export function unreadLaunchers(aws: Lookups): Unread | undefined {
+  const absences = RESOURCE_TYPES.filter(({ launchOptions }) => launchOptions).map(({ listing }) =>
+    aws.absence(listing),
+  );
+  return absences.find((absence) => absence.status === "unread");
+}
+
+/** For each group and fleet, every way in which it can launch: as AWS is now, or as the plans would leave it. */
+export class LaunchGraph {
+  private readonly byLauncher = new Map<string, Launch[]>();
+  private readonly bySource = new Map<string, Launch[]>();
+  private readonly lookups = new Map<Launch, LookedUp[]>();
+
+  constructor(
+    private readonly estate: Estate,
+    readonly moment: Moment,
+  ) {
+    for (const key of estate.byKey.keys()) {
+      const launcher = estate.resourceAt(key);
+      const attributes = launcher && isLauncher(launcher) ? this.attributesOf(launcher) : undefined;
+      if (launcher && attributes)
+        for (const option of launcher.definition.launchOptions?.(attributes) ?? []) this.add(launcher, option);
+    }
+    for (const workspace of estate.inputs.workspaces) this.addControllers(workspace);
+  }
+
+  /** A node group launches from the copy that EKS made of its template, in subnets of its own. */
+  private addControllers(workspace: Workspace): void {
+    const changes = new Map(
+      this.moment === "planned" ? workspace.plan?.changes.map((change) => [change.address, change]) : [],
+    );
+    for (const stored of workspace.state.resources) {
+      const launchesFrom = siblingTypeNamed(stored.type)?.launchesFrom;
+      if (!launchesFrom) continue;
+      const change = changes.get(stored.address);
+      const use = launchesFrom(change ? (change.after ?? {}) : stored.attributes);
+      const [region] = this.estate.world.regionsFor(stored.region);
+      if (!use || region === undefined) continue;
+      const launcher = { ...targetAt(workspace, stored.address, region), name: use.name ?? stored.id, change };
+      this.add(launcher, { source: use.source, settings: { subnets: settingAt<string[]>("subnet_ids", undefined) } });
+    }
+  }
+
+  private add(launcher: Target, option: LaunchOption): void {
+    const { source: reference } = option;
+    const [found, lookups] = this.estate.world.recording(
+      () => reference && findSource(this.estate, this.moment, launcher, reference),
+    );
+    const source = found?.status === "found" ? found.source : undefined;
+    const launch: Launch = {
+      launcher,
+      option,
+      source,
+      sourceKey: found?.key,
+      isIncomplete: reference !== undefined && !source,
+      settings: effectiveSettings(launcher, option, source),
+    };
+    this.lookups.set(launch, lookups);
+    append(this.byLauncher, launcher.key, launch);
+    if (launch.sourceKey) append(this.bySource, launch.sourceKey, launch);
+  }
+
+  private replayed(launches: Launch[] = []): Launch[] {
+    for (const launch of launches) this.estate.world.replay(this.lookups.get(launch) ?? []);
+    return launches;
+  }
+
+  /** Nothing when the resource is not there at this moment. */
+  attributesOf(resource: Resource): Attributes | undefined {
+    if (this.moment === "planned") return plannedAttributesOf(this.estate, resource);
+    return isRunning(resource) ? awsAttributesOf(this.estate, resource) : undefined;
+  }
+
+  launchesOf({ key }: Pick<Target, "key">): Launch[] {
+    return this.replayed(this.byLauncher.get(key));
+  }
+
+  /** The launches that use a template or launch configuration. Which there are rests on the launchers' listings. */
+  launchesFrom(source: Resource): Launch[] {
+    if (source.definition.launchSettings) unreadLaunchers(this.estate.world.in(source.region));
+    return this.replayed(this.bySource.get(source.key));
+  }
+
+  usersOf({ key }: Pick<Target, "key">): Target[] {
+    return unique(this.bySource.get(key)?.map(({ launcher }) => launcher) ?? []);
+  }
+}
+
+/** A template that the plan writes is judged even when nothing would launch from it yet. */
+export const launchOfItsOwn = (resource: Resource, attributes: Attributes): Launch => {
+  const [option, source] = [{ settings: {} }, { resource, attributes }];
+  return {
+    launcher: resource,
+    option,
+    source,
+    isIncomplete: false,
+    settings: effectiveSettings(resource, option, source),
+  };
+};

@@ -1,0 +1,69 @@
+// What a reference to an instance profile or a role comes to. Each answer has its own rule.
+
+import { byText } from "@/lib/base/collections";
+import type { Profile } from "@/lib/catalog/listings/profiles";
+import { profiles } from "@/lib/catalog/listings/profiles";
+import { iamId, roles } from "@/lib/catalog/listings/roles";
+import type { Reference } from "@/lib/catalog/references";
+import { REFERS_TO } from "@/lib/catalog/referents";
+import { resourceKeyOf } from "@/lib/catalog/resource-type";
+import { instanceProfile } from "@/lib/catalog/types/instance-profile";
+import { lastSegment, parseArn } from "@/lib/model/aws/arn";
+import { GLOBAL } from "@/lib/model/aws/inventory";
+import type { Lookup, Lookups } from "@/lib/model/aws/lookups";
+import { itemOf } from "@/lib/model/aws/lookups";
+import { outOfReach } from "../rules/unknown/out-of-reach";
+import type { Fault, Following } from "./reference-rule";
+
+export const PROFILE_REFERENTS = [REFERS_TO.profile, REFERS_TO.profileName, REFERS_TO.profileArn];
+export const ROLE_REFERENTS = [REFERS_TO.role, REFERS_TO.fleetRole];
+
+export const NO_CREDENTIALS_FOLLOW = "would launch instances with no credentials";
+
+export type ResolvedProfile =
+  | { status: "elsewhere"; account: string }
+  | { status: "not-an-arn" | "not-a-name" | "has-path" }
+  | { status: "is-a-role"; profile?: Profile }
+  | { status: "other-path"; arn: string }
+  | Lookup<Profile>;
+
+export function foreignAccountOf(value: string, { aws, target }: Following): string | undefined {
+  const [owner, own] = [parseArn(value)?.account, aws.account ?? target.stored?.account];
+  return owner && own && owner !== own ? owner : undefined;
+}
+
+const roleOfProfile = (profile: Profile): string | undefined => profile.Roles[0]?.RoleName.toLowerCase();
+
+function profileHolding(aws: Lookups, role: string): Profile | undefined {
+  return [...aws.where(profiles, roleOfProfile, iamId(role))].sort((a, b) =>
+    byText(a.InstanceProfileName, b.InstanceProfileName),
+  )[0];
+}
+
+export function resolveProfile({ to, value }: Reference, following: Following): ResolvedProfile {
+  const { aws, estate } = following;
+  const account = foreignAccountOf(value, following);
+  const isArn = value.startsWith("arn:");
+  if (account) return { status: "elsewhere", account };
+  if (parseArn(value)?.resource.startsWith("role/"))
+    return { status: "is-a-role", profile: profileHolding(aws, value) };
+  if (to === REFERS_TO.profileArn && !isArn) return { status: "not-an-arn" };
+  if (to === REFERS_TO.profileName && isArn) return { status: "not-a-name" };
+  if (!isArn && value.includes("/")) return { status: "has-path" };
+
+  const found = aws.find(profiles, iamId(value));
+  const arn = itemOf(found)?.Arn;
+  if (isArn && arn && arn.toLowerCase() !== value.toLowerCase()) return { status: "other-path", arn };
+  // A profile that a state holds was deleted, even if a role shares its name.
+  if (found.status !== "gone" || estate.byKey.has(profileKeyOf(value))) return found;
+  const profile = profileHolding(aws, value);
+  return profile || itemOf(aws.find(roles, iamId(value))) ? { status: "is-a-role", profile } : found;
+}
+
+export const profileKeyOf = (nameOrArn: string): string =>
+  resourceKeyOf(instanceProfile, GLOBAL, lastSegment(nameOrArn));
+
+export const inOtherAccount = ({ to, value }: Reference, account: string): Fault => ({
+  rule: outOfReach,
+  problem: `The ${to.noun} ${value} belongs to account ${account}, so this account's listing cannot show whether it exists.`,
+});

@@ -1,0 +1,37 @@
+import { distance } from "fastest-levenshtein";
+import { unique } from "@/lib/base/collections";
+import { InputError } from "@/lib/base/errors";
+import { listed } from "@/lib/base/words";
+import { fleets } from "@/lib/catalog/listings/fleets";
+import { groups } from "@/lib/catalog/listings/groups";
+import type { ListingKind } from "@/lib/model/aws/lookups";
+import type { Resource } from "../resource";
+import { isLauncher, namesOfAll } from "../resource";
+
+const namesOf = ({ name, address, awsId }: Resource): string[] => unique([name, address, awsId]);
+
+/** The groups and fleets that someone means: by name, fleet id or Terraform address, or else by the start of one name. */
+export function launchersNamed(resources: Resource[], asked: string): Resource[] {
+  const launchers = resources.filter((resource) => isLauncher(resource) && !resource.stored?.deposed);
+  const exact = launchers.filter((launcher) => namesOf(launcher).includes(asked));
+  if (exact.length > 0) return exact;
+  const begun = launchers.filter((launcher) =>
+    namesOf(launcher).some((name) => name.toLowerCase().startsWith(asked.toLowerCase())),
+  );
+  const names = namesOfAll(begun);
+  if (names.length > 1)
+    throw new InputError(`Several names start with ${asked}: ${listed(names, 8)}. Give more of it.`);
+  return begun;
+}
+
+export function namesNear(resources: Resource[], asked: string): string[] {
+  const wanted = asked.toLowerCase();
+  const farness = (name: string): number =>
+    name.toLowerCase().includes(wanted) ? 0 : distance(name.toLowerCase(), wanted);
+  const near = namesOfAll(resources.filter(isLauncher)).filter(
+    (name) => farness(name) <= Math.max(2, wanted.length / 3),
+  );
+  return near.sort((a, b) => farness(a) - farness(b)).slice(0, 3);
+}
+
+export const listingToFind = (asked: string): ListingKind => (asked.startsWith("sfr-") ? fleets : groups);

@@ -1,0 +1,140 @@
+// The EBS volumes that an instance would get, and the KMS key of each.
+
+import type { Attributes } from "@/lib/base/values";
+import { isRecord, textOf } from "@/lib/base/values";
+import { rootDeviceOf } from "@/lib/catalog/fields/disks";
+import type { Disk } from "@/lib/catalog/launch-settings";
+import { ONLY_ITEM } from "@/lib/catalog/listing";
+import { defaultKey } from "@/lib/catalog/listings/default-key";
+import { diskSnapshots } from "@/lib/catalog/listings/disk-snapshots";
+import { encryptionDefault } from "@/lib/catalog/listings/encryption-default";
+import type { Image } from "@/lib/catalog/listings/images";
+import { keyAliases } from "@/lib/catalog/listings/key-aliases";
+import { kmsKeys } from "@/lib/catalog/listings/kms-keys";
+import { parseArn } from "@/lib/model/aws/arn";
+import type { Lookups, Unread } from "@/lib/model/aws/lookups";
+import { GONE, itemOf } from "@/lib/model/aws/lookups";
+import { AFTER_APPLY_OR_SENSITIVE, atDisk, findNamed, imageOf, worstOf } from "./facts";
+import type { Settings } from "./graph";
+import type { LaunchFault, Launching, LaunchVerdict, NotMade } from "./launch-rule";
+import { notMade, PASSED, unlessGone } from "./launch-rule";
+
+export interface Volume {
+  device: string;
+  /** The launch's own mapping of this device, and the image's. */
+  own?: Disk;
+  inImage?: Attributes;
+  snapshotId?: string;
+}
+
+export function volumesOf(settings: Settings, image: Image | undefined): Volume[] {
+  const volumes = new Map<string, Volume>();
+  for (const { DeviceName: device = "", Ebs } of image?.BlockDeviceMappings ?? [])
+    if (Ebs) volumes.set(device, { device, inImage: Ebs, snapshotId: textOf(Ebs.SnapshotId) });
+  for (const own of settings.disks?.value ?? []) {
+    const device = own.device ?? (image && rootDeviceOf(image)) ?? "the root device";
+    const inherited = volumes.get(device);
+    if (own.isSuppressed || (own.virtualName && !own.ebs)) volumes.delete(device);
+    else if (own.ebs)
+      volumes.set(device, {
+        ...inherited,
+        device,
+        own,
+        snapshotId: textOf(own.ebs.snapshot_id) ?? inherited?.snapshotId,
+      });
+  }
+  return [...volumes.values()];
+}
+
+/** A key that a launch needs, as it is written or as AWS gives it. */
+export interface KeyUse {
+  written: string;
+  device: string;
+  at: LaunchFault["at"];
+  /** The volume gets another key. This one must only be enabled, so that its snapshot can be read. */
+  isOnlyOfSnapshot: boolean;
+}
+
+type Gap = Unread | NotMade;
+
+function defaultKeyOf(aws: Lookups, isEncrypted: boolean): string | Gap | undefined {
+  if (!isEncrypted) {
+    const setting = aws.find(encryptionDefault, ONLY_ITEM);
+    if (setting.status !== "found") return unlessGone(setting);
+    if (!setting.item.EbsEncryptionByDefault) return undefined;
+  }
+  const key = aws.find(defaultKey, ONLY_ITEM);
+  return key.status === "found" ? key.item.KmsKeyId : unlessGone(key);
+}
+
+/** The mapping's key, else that of the account's own encrypted snapshot, else the default key if it is encrypted at all. */
+function keysOfVolume(
+  { device, own, inImage, snapshotId }: Volume,
+  at: LaunchFault["at"],
+  aws: Lookups,
+): (KeyUse | Gap)[] {
+  const use = (written: string, isOnlyOfSnapshot = false): KeyUse => ({ written, device, at, isOnlyOfSnapshot });
+  const named = own?.ebs?.kms_key_id;
+  if (isRecord(named)) return [notMade(`The key of ${device} ${AFTER_APPLY_OR_SENSITIVE}.`)];
+  // An image says whether its own snapshots are encrypted, so most need no lookup.
+  const isKnownPlain = inImage?.SnapshotId === snapshotId && inImage?.Encrypted === false;
+  const found = snapshotId && !isKnownPlain ? aws.find(diskSnapshots, snapshotId) : GONE;
+  const snapshot = itemOf(found);
+  const isOwn = snapshot?.Encrypted && (!aws.account || snapshot.OwnerId === aws.account);
+  const snapshotKey = isOwn ? snapshot.KmsKeyId : undefined;
+  const gaps = found.status === "unread" ? [found] : [];
+  if (textOf(named)) return [use(String(named)), ...(snapshotKey ? [use(snapshotKey, true)] : []), ...gaps];
+  if (snapshotKey) return [use(snapshotKey)];
+  if (gaps.length > 0) return gaps;
+  const isEncrypted = String(own?.ebs?.encrypted) === "true" || (snapshot?.Encrypted ?? inImage?.Encrypted) === true;
+  const key = defaultKeyOf(aws, isEncrypted);
+  return key === undefined ? [] : [typeof key === "string" ? use(key) : key];
+}
+
+export function keyUsesOf(settings: Settings, aws: Lookups): (KeyUse | Gap)[] {
+  const image = imageOf(settings, aws);
+  const gap = image.status === "found" ? undefined : unlessGone(image);
+  const volumes = volumesOf(settings, image.status === "found" ? image.item : undefined);
+  const uses = volumes.flatMap((volume) => {
+    const at = volume.own && settings.disks ? atDisk(settings.disks, volume.own) : settings.image;
+    // Without the image there is no telling which snapshot, and so which key, a volume has.
+    const isKnown = image.status === "found" || volume.own?.ebs?.kms_key_id;
+    return at && isKnown ? keysOfVolume(volume, at, aws) : [];
+  });
+  return gap ? [...uses, gap] : uses;
+}
+
+export type ResolvedKey = { status: "open" } | { status: "found" | "gone"; id: string } | Gap;
+
+/** AWS's own key for EBS is always there and always open. */
+export function resolveKey(written: string, launching: Launching): ResolvedKey {
+  const { aws } = launching;
+  const arn = parseArn(written);
+  if (arn && ((aws.account && arn.account !== aws.account) || (aws.region && arn.region !== aws.region)))
+    return notMade(`The key ${written} is in another account or region, and cannot be read from here.`);
+  let id = (arn?.resource ?? written).replace(/^key\//, "");
+  if (id.startsWith("alias/aws/")) return { status: "open" };
+  if (id.startsWith("alias/")) {
+    const alias = findNamed(launching, keyAliases, id);
+    if (alias.status === "unread" || alias.status === "not-made") return alias;
+    if (alias.status === "gone" || !alias.item.TargetKeyId) return { status: "gone", id };
+    id = alias.item.TargetKeyId;
+  }
+  const key = findNamed(launching, kmsKeys, id);
+  return key.status === "found" || key.status === "gone" ? { status: key.status, id } : key;
+}
+
+/** Judges each key that a launch needs and that exists or is known to be gone. */
+export function judgeKeys(
+  settings: Settings,
+  launching: Launching,
+  judge: (key: { status: "found" | "gone"; id: string }, use: KeyUse) => LaunchVerdict,
+): LaunchVerdict {
+  const verdicts = keyUsesOf(settings, launching.aws).map((use): LaunchVerdict => {
+    if ("status" in use) return use;
+    const key = resolveKey(use.written, launching);
+    if (key.status === "open") return PASSED;
+    return "id" in key ? judge(key, use) : key;
+  });
+  return worstOf(verdicts);
+}

@@ -1,0 +1,80 @@
+// Is this change real?
+
+import type { Row } from "@/lib/diff/rows";
+import type { PlannedChange } from "@/lib/model/terraform/inputs";
+import type { Comparison } from "../comparison";
+import { comparisonOf } from "../comparison";
+import type { Estate } from "../estate";
+import type { Resource } from "../resource";
+import { afterOf, resourceOfChange } from "./after";
+import type { Effect, Upstream } from "./effects";
+import { effectsOfFields, verdictOfEffects } from "./effects";
+import type { Halves } from "./shown";
+import { upstreamFinder } from "./upstream";
+
+export interface Analysis {
+  effects: Effect[];
+  /** For a replacement: nothing that forces it is real. */
+  isNeedless: boolean;
+}
+
+/** Changes can wait for each other in a circle. */
+const underWay = new WeakSet<Resource>();
+
+function upstreamOf({ estate, resource: { workspace, change } }: Comparison, row: Row): Upstream | undefined {
+  const plan = workspace?.plan;
+  const changes = plan && change ? estate.once(upstreamFinder, plan, () => upstreamFinder(plan))(change, row) : [];
+  const upstream = changes.map((other): Upstream => {
+    const source = resourceOfChange(estate, other);
+    const analysis = source && analysisOf(estate, source);
+    return {
+      address: other.address,
+      key: source?.key,
+      isPhantom: analysis !== undefined && (analysis.isNeedless || verdictOfEffects(analysis.effects) === "phantom"),
+    };
+  });
+  return upstream.find(({ isPhantom }) => !isPhantom) ?? upstream[0];
+}
+
+const unclear = (summary: string): Effect[] => [
+  { kind: "unclear", summary, fix: "Plan again from the current state, and give both." },
+];
+
+function effectsOf(comparison: Comparison, planned: PlannedChange): Effect[] {
+  const { presence, stored, name, address } = comparison.resource;
+  const { action } = planned;
+  if (action === "create") return [{ kind: "create" }];
+  if (presence.status === "unread" || presence.status === "out-of-reach") return [];
+  if (action === "forget") return [{ kind: "forget" }];
+  if (action === "delete") return [{ kind: presence.status === "gone" ? "destroy-gone" : "destroy" }];
+  if (!comparison.aws)
+    return stored ? [] : unclear(`The plan changes ${address}, which is not in the state that was given.`);
+
+  const change: Halves = { ...planned, before: planned.before ?? {}, after: afterOf(planned) ?? {} };
+  const judged = (countsEmpty: boolean): Effect[] =>
+    effectsOfFields({ comparison, change, countsEmpty, upstreamOf: (row) => upstreamOf(comparison, row) });
+  const effects = judged(false);
+  if (action === "replace") {
+    const isExplained =
+      effects.some(({ forcesReplacement }) => forcesReplacement) && !change.requested && !stored?.tainted;
+    return isExplained ? effects : [...effects, { kind: "replace", forcesReplacement: true }];
+  }
+  // One empty spelling for another is no change, unless the plan shows nothing else.
+  const shown = effects.length > 0 ? effects : judged(true);
+  return shown.length > 0 ? shown : unclear(`The plan updates ${name}, and shows no value that changes.`);
+}
+
+/** Nothing when the plan leaves the resource alone. */
+export function analysisOf(estate: Estate, resource: Resource): Analysis | undefined {
+  const { change } = resource;
+  if (!change || change.action === "no-op" || underWay.has(resource)) return undefined;
+  return estate.once(analysisOf, resource, () => {
+    underWay.add(resource);
+    const effects = effectsOf(comparisonOf(estate, resource), change);
+    underWay.delete(resource);
+    return {
+      effects,
+      isNeedless: verdictOfEffects(effects.filter(({ forcesReplacement }) => forcesReplacement)) === "phantom",
+    };
+  });
+}

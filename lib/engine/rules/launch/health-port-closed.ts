@@ -1,0 +1,73 @@
+import { capitalised, listed } from "@/lib/base/words";
+import { classicBalancers } from "@/lib/catalog/listings/classic-balancers";
+import type { SecurityGroup } from "@/lib/catalog/listings/security-groups";
+import { findSecurityGroup } from "@/lib/catalog/listings/security-groups";
+import { targetGroups } from "@/lib/catalog/listings/target-groups";
+import type { Lookups, Unread } from "@/lib/model/aws/lookups";
+import { AFTER_APPLY_OR_SENSITIVE, FROM_OLDER_SNAPSHOT, findEach, unlessPlanMayEndIt } from "../../launch/facts";
+import type { Settings } from "../../launch/graph";
+import { launchRule, notMade, PASSED } from "../../launch/launch-rule";
+
+interface HealthCheck {
+  of: string;
+  port: number;
+  /** A target group that no balancer uses checks nothing. */
+  isInUse: boolean;
+}
+
+function healthChecksOf(
+  { targetGroups: attached, classicBalancers: classic }: Settings,
+  aws: Lookups,
+): HealthCheck[] | Unread {
+  const found = findEach(attached?.value ?? [], (arn) => aws.find(targetGroups, arn));
+  if (!Array.isArray(found)) return found;
+  const balancers = findEach(classic?.value ?? [], (name) => aws.find(classicBalancers, name));
+  if (!Array.isArray(balancers)) return balancers;
+  return [
+    ...found.map(({ TargetGroupName, HealthCheckPort, Port, LoadBalancerArns }) => ({
+      of: `the target group ${TargetGroupName}`,
+      port: Number(HealthCheckPort === "traffic-port" ? Port : HealthCheckPort),
+      isInUse: Boolean(LoadBalancerArns?.length),
+    })),
+    ...balancers.map(({ LoadBalancerName, HealthCheckTarget = "" }) => ({
+      of: `the balancer ${LoadBalancerName}`,
+      port: Number(/:(\d+)/.exec(HealthCheckTarget)?.[1]),
+      isInUse: true,
+    })),
+  ];
+}
+
+const admits = ({ IpPermissions = [] }: SecurityGroup, port: number): boolean =>
+  IpPermissions.some(
+    ({ IpProtocol, FromPort = 0, ToPort = 65_535 }) =>
+      IpProtocol === "-1" || (/^(tcp|6)$/i.test(IpProtocol) && FromPort <= port && port <= ToPort),
+  );
+
+export const healthPortClosed = launchRule({
+  name: "health-port-closed",
+  severity: "critical",
+  meaning: "No security group of the instances opens the port of the balancer's health check, so each is replaced.",
+  title: "The health check's port is open",
+  judge(settings, launching) {
+    const { securityGroups: at, replacesUnhealthy } = settings;
+    if (!at || !(settings.targetGroups ?? settings.classicBalancers)) return undefined;
+    if (!at.value) return notMade(`A security group ${AFTER_APPLY_OR_SENSITIVE}.`);
+    const checks = healthChecksOf(settings, launching.aws);
+    if (!Array.isArray(checks)) return checks;
+    const own = findEach(at.value, (id) => findSecurityGroup(launching.aws, id));
+    if (!Array.isArray(own)) return own;
+    if (own.length < at.value.length || checks.length === 0) return undefined;
+    if (own.some(({ IpPermissions }) => !IpPermissions) || checks.some(({ port }) => !port))
+      return notMade(FROM_OLDER_SNAPSHOT);
+    const closed = checks.find(({ port, isInUse }) => isInUse && !own.some((group) => admits(group, port)));
+    if (!closed) return PASSED;
+    return unlessPlanMayEndIt(launching, {
+      at,
+      value: `port ${closed.port}`,
+      isWarning: !replacesUnhealthy?.value,
+      problem: `${capitalised(closed.of)} checks health on port ${closed.port}, which no inbound rule of ${listed(at.value, 10)} opens.`,
+      consequence: "would replace each new instance as unhealthy",
+      fix: `Open TCP port ${closed.port} to the balancer, or check health on a port that is open.`,
+    });
+  },
+});

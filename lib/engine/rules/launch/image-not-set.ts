@@ -1,0 +1,21 @@
+import { launchTemplate } from "@/lib/catalog/types/launch-template";
+import { NOT_SET } from "@/lib/diff/display";
+import { launchRule, PASSED } from "../../launch/launch-rule";
+
+export const imageNotSet = launchRule({
+  name: "image-not-set",
+  severity: "critical",
+  meaning: "A group or fleet launches from a template version that names no image.",
+  title: "An image is set",
+  judge({ image }, { source, launcher }) {
+    // A template that nothing uses may leave the image to whoever will.
+    if (source?.resource.definition !== launchTemplate || source.resource === launcher) return undefined;
+    if (image) return PASSED;
+    return {
+      at: { target: source.resource, path: "image_id", key: "image_id" },
+      value: NOT_SET,
+      problem: `Version ${source.version} of ${source.resource.name} names no image.`,
+      fix: "Set image_id. If something else writes it, such as EC2 Image Builder, add it to ignore_changes.",
+    };
+  },
+});

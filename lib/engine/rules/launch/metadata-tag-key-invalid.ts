@@ -1,0 +1,25 @@
+import { unique } from "@/lib/base/collections";
+import { listed } from "@/lib/base/words";
+import { launchRule, PASSED } from "../../launch/launch-rule";
+
+const isAllowed = (key: string): boolean => /^[\w+\-=.,:@]+$/.test(key) && ![".", "..", "_index"].includes(key);
+
+export const metadataTagKeyInvalid = launchRule({
+  name: "metadata-tag-key-invalid",
+  severity: "critical",
+  meaning: "Tags are exposed in the instance metadata, and a tag's key has a character that is not allowed there.",
+  title: "The tags can be exposed in the instance metadata",
+  judge({ metadataTags, launcherTags, templateTags }) {
+    if (metadataTags?.value !== "enabled") return undefined;
+    const keys = unique([...(launcherTags?.value ?? []), ...(templateTags?.value ?? [])])
+      .filter((key) => !isAllowed(key))
+      .sort();
+    if (keys.length === 0) return PASSED;
+    return {
+      at: metadataTags,
+      value: keys.join(", "),
+      problem: `Tags are exposed in the instance metadata, where EC2 refuses the key ${listed(keys, 10)}.`,
+      fix: 'Set instance_metadata_tags = "disabled", or keep slashes and spaces out of the keys of instance tags.',
+    };
+  },
+});

@@ -1,0 +1,42 @@
+import { textOf } from "@/lib/base/values";
+import { diskSnapshots } from "@/lib/catalog/listings/disk-snapshots";
+import { findNamed, imageOf, isGoneAt, judgeDisks } from "../../launch/facts";
+import type { LaunchFault } from "../../launch/launch-rule";
+import { launchRule, PASSED, unlessGone } from "../../launch/launch-rule";
+
+export const snapshotUnavailable = launchRule({
+  name: "snapshot-unavailable",
+  severity: "critical",
+  meaning: "A disk's snapshot is gone, not completed or archived.",
+  title: "Each disk's snapshot is available",
+  judge: (settings, launching) =>
+    judgeDisks(settings, ({ ebs, device }, at) => {
+      const id = textOf(ebs?.snapshot_id);
+      if (!id) return undefined;
+      // The snapshots of an image that is shared with this account need not be.
+      const image = imageOf(settings, launching.aws);
+      if (image.status === "found" && image.item.BlockDeviceMappings?.some(({ Ebs }) => Ebs?.SnapshotId === id))
+        return PASSED;
+      const snapshot = findNamed(launching, diskSnapshots, id);
+      const fault = (what: string, fix: string): LaunchFault => ({
+        at,
+        value: id,
+        problem: `The snapshot ${id} of ${device ?? "the root disk"} ${what}.`,
+        fix,
+      });
+      if (snapshot.status === "gone")
+        return image.status === "found" || !settings.image
+          ? fault(
+              isGoneAt(launching.moment),
+              "Set snapshot_id to one that exists, or leave it out for an empty volume.",
+            )
+          : unlessGone(image);
+      if (snapshot.status !== "found") return snapshot;
+      const { State = "completed", StorageTier } = snapshot.item;
+      if (StorageTier === "archive")
+        return fault("is archived", "Restore it with aws ec2 restore-snapshot-tier, or use another.");
+      return State === "completed"
+        ? PASSED
+        : fault(`is in the state ${State}`, "Wait until it is completed, or use another.");
+    }),
+});

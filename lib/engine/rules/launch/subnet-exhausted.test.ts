@@ -1,0 +1,10 @@
+import { subnets } from "@/lib/catalog/listings/subnets";
+import { fleetWhere, testRule } from "@/tests/support/rules";
+import { subnetExhausted } from "./subnet-exhausted";
+
+testRule(subnetExhausted, {
+  fires: fleetWhere(({ fleet }) => Object.assign(fleet, { freeAddresses: 1 })),
+  says: /needs 4 more addresses/,
+  nearMiss: fleetWhere(({ fleet }) => Object.assign(fleet, { freeAddresses: 2 })),
+  unreadable: subnets,
+});

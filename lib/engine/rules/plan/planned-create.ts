@@ -1,0 +1,26 @@
+import { textOf } from "@/lib/base/values";
+import { resourceKeyOf } from "@/lib/catalog/resource-type";
+import { effectRule } from "../../plan/effect-rule";
+import { adviceOnMove } from "../../plan/moves";
+import { nounOf } from "../../resource";
+
+export const plannedCreate = effectRule({
+  name: "planned-create",
+  verdict: "pending",
+  severity: "low",
+  meaning: "The plan creates the resource.",
+  words: {
+    create(_effect, comparison) {
+      const { estate, resource } = comparison;
+      const name = resource.stored ? undefined : textOf(resource.change?.after?.name);
+      const namesakes = name ? estate.byKey.get(resourceKeyOf(resource.definition, resource.region, name)) : [];
+      const isTaken = namesakes?.some(({ live, change }) => live && !change);
+      return {
+        summary: `The plan creates the ${nounOf(resource)} ${resource.name}.`,
+        evidence: isTaken ? ["AWS already has one of that name, so the apply will fail unless it is imported."] : [],
+        cause: `plan ${resource.key}`,
+        ...adviceOnMove(comparison),
+      };
+    },
+  },
+});

@@ -1,0 +1,60 @@
+import type { Attributes } from "@/lib/base/values";
+import { isEmpty } from "@/lib/base/values";
+import { instanceProfile } from "@/lib/catalog/types/instance-profile";
+import { holdsUnknown } from "@/lib/diff/align";
+import { NOT_SET } from "@/lib/diff/display";
+import { lastSegment } from "@/lib/model/aws/arn";
+import type { Comparison } from "../../comparison";
+import { makesNew } from "../../future";
+import { NO_CREDENTIALS_FOLLOW, PROFILE_REFERENTS, profileKeyOf, resolveProfile } from "../../launch/iam";
+import type { ReferenceRule } from "../../launch/reference-rule";
+import { outcomeOfFault, referenceRule } from "../../launch/reference-rule";
+import { readsInPlan } from "../../remote-outputs";
+import type { Outcome } from "../../rule";
+
+const isRoleless = (profile: Attributes): boolean =>
+  [profile.role, profile.roles].every((role) => isEmpty(role) && !holdsUnknown(role));
+
+const whereNamed = referenceRule({
+  name: "instance-profile-has-no-role",
+  verdict: "broken",
+  severity: "critical",
+  meaning: "The instance profile holds no role, so instances get no credentials.",
+  to: PROFILE_REFERENTS,
+  judge(reference, following) {
+    const profile = resolveProfile(reference, following);
+    if (profile.status !== "found" || profile.item.Roles.length > 0) return undefined;
+    const name = lastSegment(reference.value);
+    return {
+      problem: `The instance profile ${name} holds no role.`,
+      consequence: NO_CREDENTIALS_FOLLOW,
+      fix: `Add a role to the instance profile ${name}.`,
+      cause: `no role ${profileKeyOf(name)}`,
+      isEndedBy: (change) => makesNew(change) || (change.action === "update" && !isRoleless(change.after ?? {})),
+    };
+  },
+});
+
+function emptiedByPlan(comparison: Comparison): Outcome[] {
+  const { resource } = comparison;
+  const { before, after } = resource.change ?? {};
+  if (resource.definition !== instanceProfile || !after || !isRoleless(after) || (before && isRoleless(before)))
+    return [];
+  // An output that is empty or absent is the better explanation.
+  if (readsInPlan(comparison).some(({ status }) => status === "empty" || status === "missing")) return [];
+  const written = {
+    path: after.role === undefined && after.roles !== undefined ? "roles" : "role",
+    key: "role",
+    value: NOT_SET,
+  };
+  const fault = {
+    problem: `The plan leaves the instance profile ${resource.name} with no role, so its instances would get no credentials.`,
+    fix: "Set role.",
+  };
+  return [outcomeOfFault(whereNamed, resource, written, fault, "", { origin: "plan", values: { plan: NOT_SET } })];
+}
+
+export const instanceProfileHasNoRole: ReferenceRule = {
+  ...whereNamed,
+  check: (comparison) => whereNamed.check?.(comparison)?.concat(emptiedByPlan(comparison)),
+};

@@ -1,0 +1,34 @@
+import { REFERS_TO } from "@/lib/catalog/referents";
+import { lastSegment } from "@/lib/model/aws/arn";
+import { makesNew } from "../../future";
+import { PROFILE_REFERENTS, resolveProfile } from "../../launch/iam";
+import { referenceRule } from "../../launch/reference-rule";
+
+export const instanceProfileIsARole = referenceRule({
+  name: "instance-profile-is-a-role",
+  verdict: "broken",
+  severity: "critical",
+  meaning: "A role's name or ARN stands where an instance profile belongs.",
+  to: PROFILE_REFERENTS,
+  judge(reference, following) {
+    const resolved = resolveProfile(reference, following);
+    if (resolved.status !== "is-a-role") return undefined;
+    const { profile } = resolved;
+    const name = lastSegment(reference.value);
+    const replacement = reference.to === REFERS_TO.profileArn ? profile?.Arn : profile?.InstanceProfileName;
+    return {
+      problem: `${name} is a role, not an instance profile.`,
+      evidence: [
+        profile
+          ? `The instance profile ${profile.InstanceProfileName} holds that role.`
+          : "No instance profile is known to hold that role.",
+      ],
+      fix: replacement
+        ? `Set ${reference.key} to ${replacement}, the profile that holds this role.`
+        : `Create an aws_iam_instance_profile for the role ${name}, and name that here.`,
+      replacement,
+      // A new profile of that name does not make a role's ARN right.
+      isEndedBy: (change) => makesNew(change) && !reference.value.includes(":role/"),
+    };
+  },
+});

@@ -1,0 +1,45 @@
+import { roles } from "@/lib/catalog/listings/roles";
+import type { Reference } from "@/lib/catalog/references";
+import { lastSegment } from "@/lib/model/aws/arn";
+import { GLOBAL } from "@/lib/model/aws/inventory";
+import type { PlannedChange } from "@/lib/model/terraform/inputs";
+import { PROFILE_REFERENTS, profileKeyOf, resolveProfile } from "../../launch/iam";
+import type { Fault, Following } from "../../launch/reference-rule";
+import { referenceRule } from "../../launch/reference-rule";
+
+const verbOf = ({ action }: PlannedChange): string => (action === "replace" ? "replaces" : "destroys");
+
+/** A profile that a state holds reports this itself. */
+function roleBehind(reference: Reference, following: Following): Fault | undefined {
+  const { estate } = following;
+  if (!PROFILE_REFERENTS.includes(reference.to) || estate.resourceAt(profileKeyOf(reference.value))?.workspace)
+    return undefined;
+  const profile = resolveProfile(reference, following);
+  const role = profile.status === "found" ? profile.item.Roles[0]?.RoleName : undefined;
+  const change = role && estate.future?.destroyed(roles, GLOBAL, role);
+  if (!change) return undefined;
+  return {
+    problem: `The plan ${verbOf(change)} ${change.address}, which leaves the instance profile ${lastSegment(reference.value)} without its role ${role}.`,
+    fix: `Keep ${change.address}, or put another role into the profile first.`,
+  };
+}
+
+export const referenceDestroyedByPlan = referenceRule({
+  name: "reference-destroyed-by-plan",
+  verdict: "broken",
+  severity: "critical",
+  meaning: "The plan destroys something that this resource goes on using.",
+  to: ({ value }) => value !== "",
+  knowsThePlan: true,
+  judge(reference, following) {
+    const { estate, target, moment } = following;
+    if (moment === "now") return undefined;
+    const { to, value, key } = reference;
+    const change = estate.future?.destroyed(to.listing, target.region, value);
+    if (!change) return roleBehind(reference, following);
+    return {
+      problem: `The plan ${verbOf(change)} ${change.address}, and ${target.name} goes on naming the ${to.noun} ${value}.`,
+      fix: `Keep ${change.address}, or change ${key} in the same apply. A group that is pinned to a version must move to the new one too.`,
+    };
+  },
+});

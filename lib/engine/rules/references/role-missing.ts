@@ -1,0 +1,24 @@
+import { iamId, roles } from "@/lib/catalog/listings/roles";
+import { REFERS_TO } from "@/lib/catalog/referents";
+import { lastSegment } from "@/lib/model/aws/arn";
+import { foreignAccountOf, inOtherAccount, ROLE_REFERENTS } from "../../launch/iam";
+import { referenceRule, unlessFound } from "../../launch/reference-rule";
+
+export const roleMissing = referenceRule({
+  name: "role-missing",
+  verdict: "broken",
+  severity: "critical",
+  meaning: "The fleet role, or the role of a planned profile, does not exist.",
+  to: ROLE_REFERENTS,
+  judge(reference, following) {
+    const account = foreignAccountOf(reference.value, following);
+    if (account) return inOtherAccount(reference, account);
+    const name = lastSegment(reference.value);
+    const role = following.aws.find(roles, iamId(name));
+    return unlessFound(
+      role,
+      { ...reference, value: name, to: REFERS_TO.role },
+      { fix: `Create the role ${name}, or name one that exists.` },
+    );
+  },
+});

@@ -1,0 +1,22 @@
+import { listed } from "@/lib/base/words";
+import { titleOf } from "../../resource";
+import type { Rule } from "../../rule";
+
+export const claimedTwice: Rule = {
+  name: "claimed-twice",
+  verdict: "notice",
+  severity: "medium",
+  meaning: "Two addresses manage one AWS resource.",
+  check({ estate, resource }) {
+    const claims = (estate.byKey.get(resource.key) ?? []).filter(({ stored }) => stored && !stored.deposed);
+    if (claims.length < 2 || claims[0] !== resource || resource.presence.status !== "found") return [];
+    const names = claims.map(({ address, workspace }) => `${address} in ${workspace?.state.name}`).sort();
+    return [
+      {
+        target: resource,
+        summary: `${titleOf(resource)} is managed by ${listed(names, 5)}. Each apply can undo the other's.`,
+        fix: "Keep it in one state, and take it out of the other with a removed block.",
+      },
+    ];
+  },
+};

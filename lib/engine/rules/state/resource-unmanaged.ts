@@ -1,0 +1,60 @@
+import { textOf } from "@/lib/base/values";
+import { listed, utcMinute } from "@/lib/base/words";
+import { groups } from "@/lib/catalog/listings/groups";
+import { speaksFor } from "@/lib/catalog/schemas";
+import { importSnippet } from "@/lib/diff/hcl";
+import { GONE } from "@/lib/model/aws/lookups";
+import type { Comparison } from "../../comparison";
+import { isUnclaimed } from "../../owners";
+import { isLauncher, namesOfAll, titleOf } from "../../resource";
+import type { Problem, Rule } from "../../rule";
+import { couldNotRead } from "../unknown/not-read";
+
+function problemOf({ estate, resource, aws = {} }: Comparison): Problem {
+  const users = namesOfAll(estate.graph.usersOf(resource));
+  const created = Date.parse(textOf(resource.live?.item.CreatedTime ?? resource.live?.item.CreateTime) ?? "");
+  const use = users.length > 0 ? `It is used by ${listed(users)}.` : "No group or fleet uses it.";
+  return {
+    target: resource,
+    severity: isLauncher(resource) || users.length > 0 ? "medium" : "low",
+    summary: `${titleOf(resource)} is in no Terraform state.`,
+    evidence: [
+      ...(created ? [`It was created on ${utcMinute(new Date(created))}.`] : []),
+      ...(isLauncher(resource) ? [] : [use]),
+    ],
+    values: { aws: resource.awsId },
+    fix: "Import it into Terraform, or delete it if nothing needs it.",
+    snippet: importSnippet(resource.type, resource.name, resource.address, resource.definition.fields, aws),
+    affects: users,
+  };
+}
+
+export const resourceUnmanaged: Rule = {
+  name: "resource-unmanaged",
+  verdict: "unmanaged",
+  severity: "low",
+  meaning: "No state claims it, and no other controller owns it.",
+  check(comparison) {
+    const { estate, resource, lookups } = comparison;
+    const { scope, group, workspaces } = estate.inputs;
+    if (scope !== "account" || group !== undefined) return undefined;
+    if (!isUnclaimed(estate, resource)) return [];
+    const silent = workspaces.find(({ state }) => !speaksFor(state, resource.type));
+    if (silent)
+      return [
+        {
+          target: resource,
+          notChecked: {
+            reason: `${silent.state.name} was read by a release that did not keep this type. Give it again.`,
+          },
+        },
+      ];
+    // Its owner may show only on a group that was not listed.
+    const absence = isLauncher(resource) ? GONE : lookups.absence(groups);
+    return [
+      absence.status === "unread"
+        ? couldNotRead(resource, absence, `Who owns ${resource.name}`)
+        : problemOf(comparison),
+    ];
+  },
+};

@@ -1,0 +1,46 @@
+import { isAlarm } from "@/lib/model/findings/verdicts";
+import type { Estate } from "../../estate";
+import type { Target } from "../../resource";
+import { titleOf } from "../../resource";
+import type { Problem, Rule, RuleFacts } from "../../rule";
+
+/** It has no check of its own: it takes the place of alarms that rest on a state which cannot be trusted just now. */
+export const stateUnsettled: Rule = {
+  name: "state-unsettled",
+  verdict: "unknown",
+  severity: "info",
+  meaning: "The state is locked, could not be fetched, or is newer than the snapshot.",
+};
+
+export function whyUnsettled(
+  { inputs }: Estate,
+  { verdict }: RuleFacts,
+  target: Target,
+  origin: Problem["origin"],
+): string | undefined {
+  if (!isAlarm(verdict) || origin === "plan") return undefined;
+  // Any state may be about to claim it.
+  if (verdict === "unmanaged") return inputs.workspaces.find(({ unsettled }) => unsettled)?.unsettled?.reason;
+  const unsettled = target.workspace?.unsettled;
+  if (!unsettled || (verdict === "broken" && !unsettled.applying)) return undefined;
+  return !unsettled.addresses || unsettled.addresses.includes(target.address) ? unsettled.reason : undefined;
+}
+
+export function heldBack(
+  estate: Estate,
+  rule: RuleFacts,
+  { target, origin, attribute, attributeKey }: Problem,
+): Problem | undefined {
+  const reason = whyUnsettled(estate, rule, target, origin);
+  if (!reason) return undefined;
+  const summary = `${titleOf(target)} cannot be judged just now. ${reason}`;
+  return {
+    rule: stateUnsettled,
+    target,
+    attribute,
+    attributeKey,
+    summary,
+    cause: `unsettled ${reason}`,
+    obstacle: reason,
+  };
+}

@@ -1,0 +1,62 @@
+// The instances that a group has.
+
+import { listed } from "@/lib/base/words";
+import type { GroupInstance } from "@/lib/catalog/listings/group-instances";
+import { capacityOf, groupInstances, IN_SERVICE, PENDING } from "@/lib/catalog/listings/group-instances";
+import type { TemplateVersion } from "@/lib/catalog/listings/template-versions";
+import { findVersion } from "@/lib/catalog/listings/template-versions";
+import { findTemplate } from "@/lib/catalog/listings/templates";
+import type { TemplateSpecification } from "@/lib/catalog/shapes";
+import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
+import { spotFleet } from "@/lib/catalog/types/spot-fleet";
+import type { Lookups } from "@/lib/model/aws/lookups";
+import { itemOf } from "@/lib/model/aws/lookups";
+import type { Comparison } from "../comparison";
+import type { LiveResource, Resource } from "../resource";
+import { isRunning } from "../resource";
+
+export const isRunningGroup = (resource: Resource): resource is LiveResource =>
+  resource.definition === autoScalingGroup && isRunning(resource);
+export const isRunningFleet = (resource: Resource): resource is LiveResource =>
+  resource.definition === spotFleet && isRunning(resource);
+
+/** Nothing when they were not listed. */
+export const membersOf = ({ lookups, resource }: Comparison): GroupInstance[] | undefined =>
+  itemOf(lookups.find(groupInstances, resource.name))?.Instances;
+
+export const membersInService = (comparison: Comparison): GroupInstance[] =>
+  (membersOf(comparison) ?? []).filter(({ LifecycleState = "" }) => IN_SERVICE.test(LifecycleState));
+
+export interface Capacity {
+  desired: number;
+  inService?: number;
+  pending?: number;
+}
+
+export function capacityOfGroup(comparison: Comparison): Capacity {
+  const members = membersOf(comparison);
+  const desired = Number(comparison.resource.live?.item.DesiredCapacity ?? 0);
+  return {
+    desired,
+    inService: members && capacityOf(members, IN_SERVICE),
+    pending: members && capacityOf(members, PENDING),
+  };
+}
+
+export function versionNamed(aws: Lookups, specification: TemplateSpecification): TemplateVersion | undefined {
+  const template = itemOf(findTemplate(aws, specification));
+  return template && itemOf(findVersion(aws, template, specification.Version));
+}
+
+/** The attribute that says what a group launches from. */
+export function sourceAttributeOf({ live: { item } }: LiveResource): string {
+  if (item.LaunchConfigurationName) return "launch_configuration";
+  return item.MixedInstancesPolicy ? "mixed_instances_policy" : "launch_template";
+}
+
+export const instancesNote = (some: { InstanceId: string }[]): string =>
+  `Instances: ${listed(some.map(({ InstanceId }) => InstanceId).sort(), 10)}.`;
+
+/** Of causes that are often meant, and so are raised only when someone asks about this group. */
+export const isDiagnosed = ({ estate, resource }: Comparison): boolean =>
+  estate.inputs.group !== undefined && estate.isAsked(resource) && isRunningGroup(resource);

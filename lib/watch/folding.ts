@@ -1,0 +1,45 @@
+import { groupBy, pick, sole, unique } from "@/lib/base/collections";
+import { shortDigest } from "@/lib/base/digests";
+import { listed, plural } from "@/lib/base/words";
+import { GLOBAL } from "@/lib/model/aws/inventory";
+import type { Finding } from "@/lib/model/findings/finding";
+import type { IgnoreRule } from "@/lib/model/findings/ignore";
+import { hides } from "@/lib/model/findings/ignore";
+
+const MOST_NAMED = 200;
+
+function asOne(first: Finding, all: Finding[]): Finding {
+  const resources = unique(all.filter(({ type }) => type !== "listing").map(({ resource }) => resource)).sort();
+  const [region, state] = [
+    sole(all.map((each) => each.region)),
+    all.every((each) => each.state === first.state) ? first.state : undefined,
+  ];
+  const fingerprint = shortDigest([first.account, first.rule, first.origin, first.cause, first.obstacle]);
+  const counted = plural(resources.length || all.length, resources.length > 0 ? "resource" : "listing");
+  return {
+    ...pick(first, "verdict", "rule", "severity", "origin", "cause", "obstacle", "fix", "account"),
+    resource: counted,
+    type: "listing",
+    region,
+    state,
+    summary: `${counted} could not be checked. ${first.obstacle}`,
+    evidence: resources.length > 0 ? [`They are ${listed(resources, MOST_NAMED)}.`] : [],
+    values: {},
+    affects: [],
+    tags: {},
+    resourceKey: `${region ?? GLOBAL}/listing/${fingerprint}`,
+    fingerprint,
+    valuesDigest: shortDigest([]),
+  };
+}
+
+/** One cause is one row, however many resources it hides. What a rule ignores stays apart, so that the rule still finds it. */
+export function foldedByObstacle(findings: Finding[], ignoreRules: IgnoreRule[]): Finding[] {
+  const causeOfRow = (finding: Finding): unknown =>
+    finding.obstacle && !ignoreRules.some((rule) => hides(rule, finding))
+      ? [finding.rule, finding.origin, finding.cause, finding.obstacle].join(" ")
+      : finding;
+  return [...groupBy(findings, causeOfRow).values()].flatMap((same) =>
+    same[0] && same.length > 1 ? asOne(same[0], same) : same,
+  );
+}

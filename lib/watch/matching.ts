@@ -1,0 +1,57 @@
+// Which finding of this evaluation is which stored episode.
+
+import { groupBy } from "@/lib/base/collections";
+import type { Finding } from "@/lib/model/findings/finding";
+import type { FindingRow, KnownEpisode } from "@/lib/model/installation/records";
+
+export interface Seen {
+  finding: Finding;
+  row: FindingRow;
+}
+export type Known = KnownEpisode & { finding: Finding };
+
+export const isOpen = ({ status }: KnownEpisode): boolean => status === "open" || status === "ignored";
+
+/**
+ * A fingerprint can move while the fault stays: when a state gets a new source, when a second value breaks in the same
+ * attribute, or because the first release counted a resource once for each state that claimed it.
+ */
+function identityOf(finding: Finding, lineage: string | undefined): string {
+  const { type, awsId, region, resource, state, rule, origin, verdict, attributeKey = "", values } = finding;
+  const attribute = verdict === "broken" ? attributeKey.replace(/\[[^[]*\]$/, "") : attributeKey;
+  const value = verdict === "broken" ? [values.aws, values.plan] : finding.valuesDigest;
+  return JSON.stringify([type, region, awsId ?? [lineage ?? state, resource], rule, origin, attribute, value]);
+}
+
+export interface Matching {
+  pairs: Map<Seen, Known>;
+  /** Open episodes that are the same as one that goes on. */
+  twins: Set<Known>;
+}
+
+export function matchEpisodes(seen: Seen[], known: Known[], lineages: Map<string | null, string>): Matching {
+  const pairs = new Map<Seen, Known>();
+  // A review must not be lost to a twin that has none.
+  const free = new Set([...known].sort((a, b) => Number(!a.review) - Number(!b.review)));
+  const pairBy = (wantsOpen: boolean, keyOf: (row: FindingRow | Known, finding: Finding) => string): void => {
+    const candidates = groupBy(
+      [...free].filter((each) => isOpen(each) === wantsOpen),
+      (each) => keyOf(each, each.finding),
+    );
+    if (candidates.size === 0) return;
+    for (const each of seen) {
+      const episode = pairs.has(each) ? undefined : candidates.get(keyOf(each.row, each.finding))?.shift();
+      if (episode && free.delete(episode)) pairs.set(each, episode);
+    }
+  };
+  const identity = ({ sourceId }: FindingRow | Known, finding: Finding): string =>
+    identityOf(finding, lineages.get(sourceId));
+  pairBy(true, ({ fingerprint, valuesDigest }) => fingerprint + valuesDigest);
+  pairBy(true, identity);
+  pairBy(true, ({ fingerprint }) => fingerprint);
+  pairBy(false, identity);
+
+  const left = [...free].filter(isOpen);
+  const current = new Set(left.length > 0 ? seen.map(({ row, finding }) => identity(row, finding)) : []);
+  return { pairs, twins: new Set(left.filter((each) => current.has(identity(each, each.finding)))) };
+}

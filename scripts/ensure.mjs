@@ -58,14 +58,16 @@ step("lib/store/generated/.stamp", ["package-lock.json", "prisma/schema.prisma"]
 );
 
 // Of lib/, pages take only types, the base and the model.
-step(
-  ".next/.stamp",
-  ["package-lock.json", "app", "components", "lib/base", "lib/model", "next.config.js", "postcss.config.js"],
-  () => {
-    node("node_modules/next/dist/bin/next", "build");
-    if (existsSync(".next/node_modules")) throw new Error("app/ imports a server package, which npm pack would drop.");
-  },
-);
+if (!process.argv.includes("--no-pages"))
+  step(
+    ".next/.stamp",
+    ["package-lock.json", "app", "components", "lib/base", "lib/model", "next.config.js", "postcss.config.js"],
+    () => {
+      node("node_modules/next/dist/bin/next", "build");
+      if (existsSync(".next/node_modules"))
+        throw new Error("app/ imports a server package, which npm pack would drop.");
+    },
+  );
 
 step("dist/.stamp", ["package-lock.json", "package.json", "lib", "prisma", "scripts/bundle.mjs"], () =>
   node("scripts/bundle.mjs"),

@@ -2,7 +2,6 @@ import pLimit from "p-limit";
 import type { RemoteEntry, RemoteListing } from "@/lib/backends/backend";
 import type { Organization } from "@/lib/backends/hcp";
 import type { Bucket } from "@/lib/backends/s3";
-import { pick } from "@/lib/base/collections";
 import { plainText } from "@/lib/base/search";
 import { KEPT_TODAY, readerOf } from "@/lib/catalog/schemas";
 import {
@@ -34,8 +33,9 @@ export async function statesDroppedBy({ store }: Services, id: string, changes: 
   const present = store.vault.open<object>(settings);
   const namesWith = async (each: object): Promise<Set<string>> =>
     new Set((await listStates(kind, each)).entries.map(({ name }) => plainText(name)));
+  const { include, exclude } = present as Bucket;
   const [before, after] = [
-    await namesWith({ ...present, ...changes, ...pick(present as Bucket, "include", "exclude") }),
+    await namesWith({ ...present, ...changes, include, exclude }),
     await namesWith({ ...present, ...changes }),
   ];
   return (await sourcesOf(store, id)).filter(({ name }) => before.has(name) && !after.has(name));

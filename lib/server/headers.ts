@@ -3,11 +3,14 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { CLIENT_HEADER } from "@/lib/auth/auth";
 import type { Settings } from "./settings";
 
+/** Set by `npm run dev`. React then needs eval, and Next adds styles that carry no nonce. */
+export const IS_DEVELOPMENT = process.env.FLEETDIFF_DEVELOPMENT === "1";
+
 const policyWith = (nonce: string): string =>
   [
     "default-src 'none'",
-    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
-    `style-src 'self' 'nonce-${nonce}'`,
+    `script-src 'nonce-${nonce}' 'strict-dynamic'${IS_DEVELOPMENT ? " 'unsafe-eval'" : ""}`,
+    IS_DEVELOPMENT ? "style-src 'self' 'unsafe-inline'" : `style-src 'self' 'nonce-${nonce}'`,
     // Charts and pop-overs are placed through style attributes.
     "style-src-attr 'unsafe-inline'",
     "img-src 'self' data:",

@@ -8,7 +8,7 @@ import { InputError } from "@/lib/base/errors";
 import { proxyAwareAgent } from "@/lib/base/proxy";
 import { invite } from "@/lib/store/access/invitations";
 import { hasUsers } from "@/lib/store/access/people";
-import { prepareHeaders } from "./headers";
+import { IS_DEVELOPMENT, prepareHeaders } from "./headers";
 import { PACKAGE_ROOT } from "./installation";
 import { answerCommands } from "./maintenance";
 import { startProcess } from "./process";
@@ -33,8 +33,8 @@ async function listen(server: Server, { FLEETDIFF_HOST: host, FLEETDIFF_PORT: po
 }
 
 async function startPages(hostname: string, port: number): Promise<RequestListener> {
-  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
-  const app = (await import("next")).default({ dev: false, quiet: true, dir: PACKAGE_ROOT, hostname, port });
+  Object.assign(process.env, { NODE_ENV: IS_DEVELOPMENT ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
+  const app = (await import("next")).default({ dev: IS_DEVELOPMENT, quiet: true, dir: PACKAGE_ROOT, hostname, port });
   await app.prepare();
   return app.getRequestHandler();
 }

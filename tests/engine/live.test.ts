@@ -4,7 +4,9 @@ import { whoChanged } from "@/lib/aws/cloudtrail";
 import { collect } from "@/lib/aws/collect";
 import { readOnlyPolicy } from "@/lib/aws/policy";
 import { enabledRegionsOf, testAccess } from "@/lib/aws/probe";
-import { bytesOf, Fleet } from "@/lib/jobs/samples/fleet";
+import { LISTINGS } from "@/lib/catalog/listings";
+import { bytesOf, encryptRoot, Fleet } from "@/lib/jobs/samples/fleet";
+import { DISK_KEY } from "@/lib/jobs/samples/surroundings";
 import { check, readLive } from "@/lib/pipeline/check";
 import { stateIn } from "@/lib/pipeline/workspaces";
 import { startStandIn } from "../support/aws-stand-in";
@@ -38,9 +40,11 @@ async function checkLive({ group = undefined, access = {} } = {}) {
         id: fleet.region,
         state: stateIn({ name: fleet.region, bytes: bytesOf(fleet.state()) }),
       }));
-  const inventory = await readLive({ access, regions: group ? [REGION] : [], workspaces, group });
-  return check({ inventory, workspaces, scope: group ? "state" : "account", group }, [], [], new Date());
+  const question = { workspaces, scope: group ? "state" : "account", group };
+  const inventory = await readLive({ ...question, access, regions: group ? [REGION] : [] });
+  return check({ ...question, inventory, now: new Date() }, [], []);
 }
+const itemsOf = (listings, wanted) => listings.find(({ kind }) => kind === wanted).items;
 const spoil = (matches, act) => {
   proxy.fault = (call, response) => matches(call) && (act(response, call) ?? true);
 };
@@ -237,8 +241,7 @@ describe("why a group does not scale", () => {
       "launch-suspended",
       "subnets-exhausted",
     ]);
-    expect(head.notes.join()).toMatch(/Not checked: service quotas/);
-    expect(calls("DescribeSpotFleetRequests")).toEqual([]);
+    expect(head.notes.join()).toMatch(/Not checked: spot capacity/);
   });
 
   it("says so when there is no such group", () =>
@@ -265,6 +268,54 @@ describe("why a group does not scale", () => {
   });
 });
 
+describe("what is read on demand", () => {
+  const kmsCalls = () =>
+    proxy.calls
+      .filter(({ service }) => service === "kms")
+      .map(({ action }) => action)
+      .sort();
+
+  it("makes every check of a healthy fleet, and asks KMS nothing while no disk has a key", async () => {
+    expect((await checkLive()).head).toMatchObject({ status: "in-sync", notChecked: [] });
+    expect(kmsCalls()).toEqual([]);
+  });
+
+  it("follows a disk to its key, asking once for all that share it", async () => {
+    for (const name of ["one", "two", "three"]) encryptRoot(made.fleet.service(name).launcher);
+    expect((await checkLive()).head).toMatchObject({ status: "in-sync", notChecked: [] });
+    expect(kmsCalls()).toEqual(["DescribeKey", "GetKeyPolicy", "ListKeys"]);
+    made.fleet.keyState = "PendingDeletion";
+    expect((await checkLive()).findings).toMatchObject(
+      Array(3).fill({ rule: "key-unusable", fix: expect.stringContaining("cancel-key-deletion") }),
+    );
+  });
+
+  it("leaves the status of a role that may make none of these calls alone, and names each action", async () => {
+    encryptRoot(made.web.launcher);
+    const onDemand = LISTINGS.filter(({ use }) => use === "on-demand").map(({ call }) => call);
+    spoil(
+      ({ action }) => onDemand.includes(action),
+      (response, call) => refuse(response, call, "AccessDenied", 403),
+    );
+    const { head, findings } = await checkLive();
+    expect([head.status, findings, head.notRead]).toEqual(["in-sync", [], []]);
+    expect(head.notChecked.map(({ action }) => action)).toEqual(
+      expect.arrayContaining(["kms:ListKeys", "ec2:DescribeInstanceTypes"]),
+    );
+    expect(calls("DescribeInstanceTypes")).toHaveLength(1);
+  });
+
+  it("does not retry for long, whatever is configured", async () => {
+    vi.stubEnv("AWS_MAX_ATTEMPTS", "8");
+    spoil(
+      ({ action }) => action === "GetServiceQuota",
+      (response, call) => refuse(response, call, "InternalFailure", 500),
+    );
+    expect((await checkLive()).head.notChecked.map(({ check: rule }) => rule)).toContain("quota-too-low");
+    expect(calls("GetServiceQuota").length).toBeLessThanOrEqual(4);
+  });
+});
+
 describe("the read-only policy", () => {
   const allowed = readOnlyPolicy()
     .Statement.flatMap(({ Action }) => Action)
@@ -279,6 +330,22 @@ describe("the read-only policy", () => {
     made.batch.aws.ActivityStatus = "error";
     made.web.launcher.aws.LaunchTemplateData.ImageId =
       "resolve:ssm:/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64";
+    const other = made.fleet.service("demanding");
+    Object.assign(other.group.aws, { LoadBalancerNames: ["classic"] });
+    Object.assign(other.launcher.aws.LaunchTemplateData, {
+      SecurityGroupIds: ["sg-0e15e"],
+      Placement: { GroupName: "rack" },
+      CapacityReservationSpecification: { CapacityReservationTarget: { CapacityReservationId: "cr-0a" } },
+      BlockDeviceMappings: [
+        { DeviceName: "/dev/xvda", Ebs: { Encrypted: true } },
+        { DeviceName: "/dev/sdf", Ebs: { SnapshotId: "snap-0a", KmsKeyId: "alias/disks" } },
+      ],
+    });
+    Object.assign(made.fleet.answers, {
+      securityGroups: { SecurityGroups: [{ GroupId: "sg-0e15e", VpcId: "vpc-0e15e" }] },
+      defaultKey: { KmsKeyId: DISK_KEY },
+      keyPolicy: { Policy: '{"Statement":[]}' },
+    });
     await checkLive();
     await checkLive({ group: "web" });
     await enabledRegionsOf({}, REGION);

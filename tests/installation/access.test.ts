@@ -35,7 +35,7 @@ describe("every route", () => {
   const VIEWER =
     /^(GET (?!.*\/(people|tokens|audit|channels|deliveries)$).*|POST .*\/(ignore-previews|sign-out|password))$/;
   const REVIEWER =
-    /^(POST .*\/(scans|snapshots|diagnoses|states|pushes|plans|syncs|reviews|sign-offs|ignore-rules)|PATCH .*\/states\/\{id\}|DELETE .*\/(plans|ignore-rules)\/\{id\})$/;
+    /^(POST .*\/(scans|snapshots|diagnoses|states|pushes|plans|acceptances|syncs|reviews|sign-offs|ignore-rules)|PATCH .*\/states\/\{id\}|DELETE .*\/(plans|ignore-rules)\/\{id\})$/;
 
   it("is one of the API's operations: there is no other handler, and no server action", () => {
     expect(files.filter((file) => /(^|\/)route\.\w+$/.test(file))).toEqual(["api/[...path]/route.ts"]);

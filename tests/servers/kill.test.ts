@@ -14,7 +14,9 @@ import { until } from "../support/http";
 import { Client, fleetdiff, launch, startServer } from "../support/program";
 import { scratch } from "../support/scratch";
 
-const KILLS = { atWork: 36, atFirstStart: 7, inMigration: 7 };
+const KILLS = process.env.SOAK
+  ? { atWork: 36, atFirstStart: 7, inMigration: 7 }
+  : { atWork: 4, atFirstStart: 2, inMigration: 2 };
 const MINUTES = 60_000;
 const moments = (numRuns, max) => fc.sample(fc.noBias(fc.nat(max)), { numRuns, seed: 2026 });
 
@@ -80,7 +82,7 @@ describe.each(DATABASES)("kill -9 on the %s database", (kind) => {
       scans: (await db.scan.findMany({ where: { activeFor: null } })).map(({ id }) => id),
     };
     for (const [what, items] of Object.entries(acknowledged)) {
-      expect(new Set(items).size, what).toBeGreaterThan(5);
+      expect(new Set(items).size, what).toBeGreaterThanOrEqual(Math.ceil(KILLS.atWork / 6));
       expect(stored[what], what).toEqual(expect.arrayContaining(items));
     }
     const snapshots = await db.snapshot.findMany();

@@ -3,7 +3,7 @@ import pg from "pg";
 import { type Installation, openInstallation } from "@/lib/server/installation";
 import { readSettings } from "@/lib/server/settings";
 import { required } from "./env";
-import { scratch } from "./scratch";
+import { scratch, scratchWithDatabase } from "./scratch";
 
 export type Place = { FLEETDIFF_DATA: string; DATABASE_URL?: string };
 export const DATABASES = ["embedded", "postgres"] as const;
@@ -16,7 +16,7 @@ export async function onPostgres(sql: string, url = required("TEST_POSTGRES_URL"
 
 /** The settings of an empty installation. */
 export async function freshPlace(kind = process.env.TEST_DATABASE ?? "embedded", options = ""): Promise<Place> {
-  if (kind === "embedded") return { FLEETDIFF_DATA: scratch() };
+  if (kind === "embedded") return { FLEETDIFF_DATA: scratchWithDatabase() };
   const name = `test_${randomBytes(6).toString("hex")}`;
   await onPostgres(`CREATE DATABASE ${name} ${options}`);
   return { FLEETDIFF_DATA: scratch(), DATABASE_URL: new URL(name, required("TEST_POSTGRES_URL")).href };

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
-import { SCRATCH } from "./scratch";
+import { prepareEmptyDatabase, SCRATCH } from "./scratch";
 
-export default function emptyScratch(): void {
+export default async function prepareScratch(): Promise<void> {
   rmSync(SCRATCH, { recursive: true, force: true });
+  await prepareEmptyDatabase();
 }

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { offlineEnv } from "./env";
 import { until } from "./http";
-import { scratch } from "./scratch";
+import { scratch, scratchWithDatabase } from "./scratch";
 
 export const BIN = resolve("bin/fleetdiff.js");
 export const ADMIN = { email: "admin@example.com", password: "a long enough password" };
@@ -113,7 +113,7 @@ export interface Server extends Launched {
 }
 
 export async function startServer(env: Env = {}, command?: string[]): Promise<Server> {
-  const dataDir = env.FLEETDIFF_DATA ?? scratch();
+  const dataDir = env.FLEETDIFF_DATA ?? (command || env.DATABASE_URL ? scratch() : scratchWithDatabase());
   const launched = launch(["serve"], { FLEETDIFF_PORT: "0", ...env, FLEETDIFF_DATA: dataDir }, command);
   const port = await until("the server to start", () => {
     if (launched.child.exitCode !== null) throw new Error(`The server ended: ${launched.stderr()}${launched.stdout()}`);

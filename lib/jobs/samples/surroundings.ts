@@ -3,7 +3,8 @@ import type { Attributes } from "@/lib/base/values";
 import type { Fleet } from "./fleet";
 
 export const IMAGES = { current: "ami-0c41a7e9d2b5f8036", old: "ami-07be2f5a91c3d4e68" };
-export const [KEY_PAIR, SECURITY_GROUP] = ["ops", "sg-0d3f6a81c92b7e450"];
+export const KEY_PAIR = "ops";
+export const SECURITY_GROUP = "sg-0d3f6a81c92b7e450";
 export const SUBNETS = ["subnet-0a7c31e9f4b2d8650", "subnet-0e52b8d07a9c1f364"];
 export const DISK_KEY = "5e0c7b1a-42d6-4f83-9a17-c3b8e6d2f094";
 const VPC = "vpc-0b6d2e94a7f1c3058";
@@ -96,6 +97,7 @@ export function surroundingsOfFleet({
       InstanceTypeOfferings: TYPES.flatMap(([InstanceType]) =>
         zones.map((Location) => ({ InstanceType, Location, LocationType: "availability-zone" })),
       ),
+      Asked: TYPES.map(([name]) => name),
     },
     metadataDefaults: { AccountLevel: { HttpTokens: "required" } },
     encryptionDefault: { EbsEncryptionByDefault: false },

@@ -1,0 +1,206 @@
+import { describe, expect, it } from "vitest";
+import { encryptionDefault } from "@/lib/catalog/listings/encryption-default";
+import { fleets } from "@/lib/catalog/listings/fleets";
+import { groups } from "@/lib/catalog/listings/groups";
+import { imageAliases } from "@/lib/catalog/listings/image-aliases";
+import { images } from "@/lib/catalog/listings/images";
+import { instanceTypes } from "@/lib/catalog/listings/instance-types";
+import { templateVersions } from "@/lib/catalog/listings/template-versions";
+import { applyToTemplate, encryptRoot } from "@/lib/jobs/samples/fleet";
+import { DISK_KEY, IMAGES, SUBNETS } from "@/lib/jobs/samples/surroundings";
+import { usagesIn } from "@/lib/pipeline/uses";
+import { alarms, asBytes, caseNamed, checkFiles, filesOfFleet, findingsOf, inputsOfFiles } from "../support/cases";
+import { ACCOUNT, aFleet, REGION } from "../support/fleets";
+import { fleetdiff } from "../support/program";
+import { fleetInSync, fleetWhere, lacking, planning } from "../support/rules";
+import { scratch } from "../support/scratch";
+
+const savedAs = (files) =>
+  scratch(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, asBytes(content)])));
+
+function run(files, command, ...args) {
+  const directory = savedAs(files);
+  const inPlace = args.map((arg) => (arg in files ? `${directory}/${arg}` : arg));
+  return fleetdiff([command, "--aws-json", `${directory}/aws`, ...inPlace]);
+}
+
+describe("the gate", () => {
+  const gate = (files, failOn = "plan-broken") =>
+    run(files, "check", "--state", "main.tfstate", "--plan", "plan.json", "--fail-on", failOn);
+  const newImage = (image_id) => fleetWhere(({ web }) => planning({ pair: web.launcher, after: { image_id } }));
+
+  it("passes a harmless plan, also beside a fault that the plan does not cause", async () => {
+    const files = fleetWhere(
+      ({ fleet, web, api }) => fleet.deleted.add(api.profile) && planning({ pair: web.group, after: { max_size: 9 } }),
+    );
+    expect((await gate(files)).status).toBe(0);
+  });
+
+  it("fails closed without the image listing, and in another account or region", async () => {
+    const files = newImage("ami-0123456789abcdef0");
+    const elsewhere = (fleet) => ({
+      ...filesOfFleet(fleet),
+      "main.tfstate": files["main.tfstate"],
+      "plan.json": files["plan.json"],
+    });
+    for (const blind of [
+      lacking(files, images),
+      elsewhere(aFleet("999999999999").fleet),
+      elsewhere(aFleet(ACCOUNT, "us-west-2").fleet),
+    ])
+      expect((await gate(blind)).status).toBe(3);
+  });
+
+  it("leaves a check that was not made alone, unless asked", async () => {
+    const files = lacking(newImage(IMAGES.old), instanceTypes);
+    expect([(await gate(files)).status, (await gate(files, "plan-broken,not-checked")).status]).toEqual([0, 3]);
+  });
+
+  it("shows a fault as repaired by the plan that ends it", async () => {
+    const files = fleetWhere(({ web }) => {
+      applyToTemplate(web.launcher, { instance_type: "m7g.large" }, { InstanceType: "m7g.large" });
+      web.group.state.launch_template[0].version = "$Latest";
+      web.group.aws.LaunchTemplate.Version = "$Latest";
+      return planning({ pair: web.launcher, after: { instance_type: "m6i.large" } });
+    });
+    expect(await findingsOf(files)).toMatchObject([
+      { rule: "architecture-mismatch", repairedByPlan: true },
+      { rule: "planned-change" },
+    ]);
+  });
+});
+
+it("calls a check of nothing incomplete", async () => {
+  const { status, stdout } = await run(
+    fleetWhere(({ fleet }) => fleet.pairs.splice(0)),
+    "check",
+    "--state",
+    "main.tfstate",
+  );
+  expect([status, stdout]).toEqual([3, expect.stringContaining("no fleet resource was there to check")]);
+});
+
+describe("check --group", () => {
+  it("begins with the numbers and the next launch, and then gives the cause", async () => {
+    const { status, stdout } = await run(
+      fleetWhere(({ fleet, web }) => fleet.deleted.add(web.profile)),
+      "check",
+      "--group",
+      "web",
+    );
+    expect(status).toBe(2);
+    expect(stdout).toMatch(
+      /^Capacity +web \(eu-west-1\): desired 2, in service 2, pending 0\nLast event .*\nNext launch +m6i.large on ami-\w+ from launch template web, version 1\n\nBROKEN/,
+    );
+  });
+
+  it("takes an address, the start of a name or a fleet id", async () => {
+    const { id } = aFleet().batch.state;
+    for (const [asked, name] of [
+      ["module.api.aws_autoscaling_group.this", "api"],
+      ["WE", "web"],
+      [id, id],
+    ])
+      expect((await checkFiles(fleetInSync(), { group: asked, scope: "state" })).head.vitals).toMatchObject([{ name }]);
+  });
+
+  it("suggests a near name, and refuses a start that several share", async () => {
+    const files = fleetWhere(({ fleet }) => fleet.service("workers"));
+    await expect(checkFiles(files, { group: "wrokers" })).rejects.toThrow("Did you mean workers?");
+    await expect(checkFiles(files, { group: "w" })).rejects.toThrow("Several names start with w: web and workers");
+  });
+});
+
+describe("uses", () => {
+  const statusOfUse = async (files, id) => usagesIn((await inputsOfFiles(files)).inventory, [id], new Date())[0].status;
+
+  it("exits 2 for what is in use, 0 for what is not, and 3 when it cannot tell", async () => {
+    const used = await run(fleetInSync(), "uses", IMAGES.old, IMAGES.current);
+    expect([used.status, used.stdout]).toEqual([
+      2,
+      expect.stringContaining("web (eu-west-1) needs this image, through launch template web, version 1"),
+    ]);
+    expect((await run(fleetInSync(), "uses", IMAGES.old)).status).toBe(0);
+    for (const listing of [templateVersions, groups, fleets])
+      expect((await run(lacking(fleetInSync(), listing), "uses", IMAGES.old)).status).toBe(3);
+  });
+
+  it.each([
+    SECURITY_GROUP,
+    SUBNETS[1],
+    KEY_PAIR,
+    "web-profile",
+    `arn:aws:iam::${ACCOUNT}:role/web-node`,
+    "batch-fleet",
+    "web:1",
+    IMAGES.current.replace("ami", "snap"),
+    `arn:aws:kms:${REGION}:${ACCOUNT}:key/${DISK_KEY}`,
+  ])("finds %s", async (id) =>
+    expect(
+      await statusOfUse(
+        fleetWhere(({ web }) => encryptRoot(web.launcher)),
+        id,
+      ),
+    ).toBe("in-use"),
+  );
+
+  it("follows pinned versions, overrides and parameters", async () => {
+    const files = (name) => caseNamed(name).files;
+    expect(await statusOfUse(files("fault-two-versions-two-dead-images"), "ami-05a244f823a99568c")).toBe("in-use");
+    expect(await statusOfUse(files("fault-override-image-gone"), "ami-0b4e8cb21b19581f7")).toBe("in-use");
+    expect(await statusOfUse(files("fault-override-image-replaces-dead-one"), "ami-0bde452e9243bda27")).toBe("unused");
+    expect(await statusOfUse(fleetInSync(), "web:2")).toBe("unused");
+    const byParameter = fleetWhere(({ fleet, web }) => {
+      web.launcher.aws.LaunchTemplateData.ImageId = "resolve:ssm:/images/web";
+      fleet.answers.parameters = { Parameters: [{ Name: "/images/web", Value: IMAGES.old }] };
+    });
+    expect([
+      await statusOfUse(byParameter, IMAGES.old),
+      await statusOfUse(lacking(byParameter, imageAliases), IMAGES.old),
+    ]).toEqual(["in-use", "unknown"]);
+  });
+
+  it("cannot tell about a key while the account's default is not known", async () =>
+    expect(await statusOfUse(lacking(fleetInSync(), encryptionDefault), DISK_KEY)).toBe("unknown"));
+});
+
+describe("a repeated block", () => {
+  it("gives one finding for one override that was removed of forty", async () => {
+    const files = fleetWhere(({ web: { group, launcher } }) => {
+      const types = Array.from({ length: 40 }, (_, at) => `m${at}.large`);
+      const { id } = launcher.state;
+      group.state.launch_template = [];
+      group.state.mixed_instances_policy = [
+        {
+          launch_template: [
+            {
+              launch_template_specification: [{ launch_template_id: id, version: "1" }],
+              override: types.map((instance_type) => ({ instance_type })),
+            },
+          ],
+        },
+      ];
+      group.aws.LaunchTemplate = undefined;
+      group.aws.MixedInstancesPolicy = {
+        LaunchTemplate: {
+          LaunchTemplateSpecification: { LaunchTemplateId: id, Version: "1" },
+          Overrides: types.slice(1).map((InstanceType) => ({ InstanceType })),
+        },
+      };
+    });
+    expect(alarms(await findingsOf(files))).toMatchObject([{ rule: "attribute-drift", values: { aws: "(not set)" } }]);
+  });
+
+  it("keeps the report of 2,000 changed specifications linear", async () => {
+    const files = fleetWhere(({ batch: { state, aws } }) => {
+      const config = aws.SpotFleetRequestConfig;
+      const many = (specification) => Array.from({ length: 2000 }, (_, at) => specification(`c${at}.large`));
+      const [[inState], [inAws]] = [state.launch_specification, config.LaunchSpecifications];
+      state.launch_specification = many((instance_type) => ({ ...inState, instance_type, spot_price: "0.1" }));
+      config.LaunchSpecifications = many((InstanceType) => ({ ...inAws, InstanceType, SpotPrice: "0.2" }));
+    });
+    const findings = alarms(await findingsOf(files));
+    expect(findings).toHaveLength(2000);
+    expect(JSON.stringify(findings).length).toBeLessThan(2000 * 2000);
+  });
+});

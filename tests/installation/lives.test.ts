@@ -1,0 +1,278 @@
+// A finding's life, through the API: when it resolves, when it only closes, and what a review covers.
+
+import { afterAll, describe, expect, it } from "vitest";
+import { applyToTemplate, awsFilesOf, bytesOf, encryptRoot, Fleet, planOf } from "@/lib/jobs/samples/fleet";
+import { DISK_KEY, IMAGES } from "@/lib/jobs/samples/surroundings";
+import { DAY_MS, dayOf } from "@/lib/store/store";
+import { startBucket } from "../support/bucket-stand-in";
+import { freshPlace } from "../support/database";
+import { aFleet, REGION } from "../support/fleets";
+import { startServer } from "../support/program";
+
+const bucket = await startBucket();
+const server = await startServer({ ...(await freshPlace()), AWS_ENDPOINT_URL: bucket.url });
+const admin = await server.admin();
+let accounts = 0;
+afterAll(async () => {
+  await server.stop();
+  bucket.close();
+});
+
+async function watched(prepare) {
+  const id = String(300_000_000_000 + accounts++);
+  const made = aFleet(id);
+  prepare?.(made);
+  await admin.call("POST /accounts", { id, name: id, mode: "imported" });
+  let serial = 0;
+  const helpers = {
+    ...made,
+    id,
+    snapshot(without = [], fleet = made.fleet, query = "") {
+      const form = new FormData();
+      for (const { name, bytes } of awsFilesOf(fleet))
+        if (!without.includes(name.replace(".json", ""))) form.append("files", new Blob([bytes]), name);
+      return admin.call(`POST /accounts/${id}/snapshots${query}`, form);
+    },
+    upload: (state = made.fleet.state(++serial), query = "", name = id) =>
+      admin.send(`POST /states?name=${name}${query}`, bytesOf(state)),
+    findings: async (status = "open") => (await admin.call(`GET /findings?account=${id}&status=${status}`)).items,
+    status: async () => (await admin.call(`GET /accounts/${id}`)).status,
+    review: (action, { id: finding }, more = {}) =>
+      admin.send("POST /reviews", { action, findings: [finding], comment: "Seen.", ...more }),
+    signOff: async (comment) =>
+      (await admin.call("POST /sign-offs", { accounts: [{ account: id }], comment })).items[0],
+  };
+  await helpers.snapshot();
+  return { ...helpers, sourceId: (await (await helpers.upload()).json()).sourceId };
+}
+const drifting = ({ web }) => Object.assign(web.group.aws, { MaxSize: 5 });
+const kindsAsked = async (response) => [
+  response.status,
+  ...((await response.json()).questions ?? []).map(({ kind }) => kind),
+];
+const periodOf = ({ id }) =>
+  admin.call(`GET /reports/period?from=${dayOf(new Date(Date.now() - DAY_MS))}&to=${dayOf(new Date())}&account=${id}`);
+
+describe("resolved means that the check passed", () => {
+  it("resolves drift that was put back, and closes drift that left the state", async () => {
+    const account = await watched(({ web, api }) =>
+      [web, api].map(({ group }) => Object.assign(group.aws, { MaxSize: 5 })),
+    );
+    account.web.group.aws.MaxSize = 6;
+    await account.snapshot();
+    account.fleet.forgotten.add(account.api.group);
+    await account.upload();
+    expect(await account.findings("resolved")).toMatchObject([{ awsId: "web", news: "resolved" }]);
+    expect(await account.findings("out-of-scope")).toMatchObject([
+      { awsId: "api", news: "closed", statusReason: expect.stringContaining("taken out of its state") },
+    ]);
+  });
+
+  it("keeps a broken template open when it is taken out of the state", async () => {
+    const account = await watched(({ web }) =>
+      applyToTemplate(web.launcher, { key_name: "lost" }, { KeyName: "lost" }),
+    );
+    const [{ id }] = await account.findings();
+    account.fleet.forgotten.add(account.web.launcher);
+    await account.upload();
+    expect(await account.findings()).toMatchObject([{ id }]);
+    await account.upload({ ...new Fleet(account.id, REGION).state(), lineage: "another" }, "&confirm=true");
+    expect([
+      await account.findings("resolved"),
+      (await account.findings("out-of-scope")).length,
+      await account.status(),
+    ]).toEqual([[], 1, "incomplete"]);
+  });
+
+  it("counts no repair when a profile without a role is deleted", async () => {
+    const account = await watched(
+      ({ fleet, web }) => fleet.forgotten.add(web.profile) && Object.assign(web.profile.aws, { Roles: [] }),
+    );
+    account.fleet.deleted.add(account.web.profile);
+    await account.snapshot();
+    expect(await account.findings("out-of-scope")).toMatchObject([
+      { rule: "instance-profile-has-no-role", statusReason: expect.stringContaining("took its place") },
+    ]);
+    expect((await periodOf(account)).accounts[0].resolved).toBe(0);
+  });
+
+  it("holds what cannot be read, and gives one row for one cause", async () => {
+    const account = await watched(({ fleet, web }) => fleet.deleted.add(web.profile));
+    await account.snapshot(["profiles"]);
+    expect(await account.findings()).toMatchObject([
+      { held: true, statusReason: expect.stringContaining("ListInstanceProfiles") },
+      { held: true },
+      { rule: "not-read", resource: "6 resources" },
+    ]);
+    await account.snapshot();
+    expect((await admin.call(`GET /findings?account=${account.id}&status=resolved&verdict=unknown`)).items).toEqual([]);
+  });
+
+  it("keeps each region's newest upload, until told to drop it", async () => {
+    const account = await watched(drifting);
+    await account.snapshot([], aFleet(account.id, "us-west-2").fleet);
+    expect(await account.findings()).toMatchObject([{ region: REGION, held: false }]);
+    await account.snapshot([], aFleet(account.id, "us-west-2").fleet, "?replace=true");
+    expect(await account.findings("out-of-scope")).toMatchObject([{ statusReason: "Its region is no longer read." }]);
+  });
+
+  it("questions an emptied state, and a namesake without lineage", async () => {
+    const account = await watched();
+    expect(await kindsAsked(await account.upload({ ...account.fleet.state(9), resources: [] }))).toEqual([
+      409,
+      "emptied",
+    ]);
+    const other = await watched();
+    expect(await kindsAsked(await account.upload({ ...other.fleet.state(9), lineage: undefined }))).toEqual([
+      409,
+      "other-resources",
+    ]);
+  });
+
+  it("lets no expired plan, and no other workspace's, resolve a phantom", async () => {
+    const account = await watched(drifting);
+    const plan = (bytes, query = "") => admin.send(`POST /states/${account.sourceId}/plans${query}`, bytes);
+    const noChanges = (id) =>
+      Buffer.from(
+        `aws_autoscaling_group.this: Refreshing state... [id=${id}]\n\nNo changes. Your infrastructure matches the configuration.\n`,
+      );
+    const phantom = () => plan(bytesOf(planOf([{ pair: account.web.group, after: { max_size: 5 } }])));
+    await plan(noChanges("web"));
+    await account.upload();
+    await phantom();
+    expect(await kindsAsked(await plan(noChanges("web")))).toEqual([409, "expired-plan"]);
+    expect(await kindsAsked(await plan(noChanges("elsewhere")))).toEqual([409, "other-state"]);
+    await plan(noChanges("elsewhere"), "?confirm=true");
+    expect([await account.findings("resolved"), await account.findings("out-of-scope")]).toMatchObject([
+      [],
+      [{ verdict: "phantom" }],
+    ]);
+    await phantom();
+    await plan(noChanges("api"));
+    expect(await account.findings("resolved")).toMatchObject([{ verdict: "phantom" }]);
+  });
+});
+
+it("follows a state into a bucket, to another key and out of it", async () => {
+  const account = await watched(drifting);
+  const [finding] = await account.findings();
+  await account.review("acknowledge", finding);
+  const unchanged = async () =>
+    expect(await account.findings()).toMatchObject([{ id: finding.id, review: "acknowledged", held: false }]);
+  bucket.objects["a.tfstate"] = bytesOf(account.fleet.state(2));
+  const settings = { kind: "s3", bucket: "states", region: REGION, exclude: ["old/**"] };
+  const { id } = await admin.call("POST /connections", settings);
+  const sync = () => admin.call(`POST /connections/${id}/syncs`).then(() => admin.settle());
+  await admin.settle();
+  await unchanged();
+  expect((await admin.send("POST /connections", settings)).status).toBe(409);
+  expect((await admin.call("GET /connections")).items).toMatchObject([{ exclude: ["old/**"] }]);
+  expect(await admin.call(`POST /connections/${id}/previews`, { include: ["none/**"] })).toEqual({
+    dropped: [expect.stringContaining("a.tfstate")],
+  });
+
+  await admin.call(`DELETE /states/${account.sourceId}`);
+  bucket.objects = { "b.tfstate": bucket.objects["a.tfstate"] };
+  await sync();
+  await unchanged();
+  expect((await admin.call("GET /reviews")).goneStates).toEqual([]);
+
+  bucket.objects = {};
+  await sync();
+  const { goneStates } = await admin.call("GET /reviews");
+  expect((await account.findings())[0]).toMatchObject({ id: finding.id, held: true });
+  await admin.call(`POST /states/${goneStates[0].id}/acceptances`);
+  expect([await account.findings(), await account.findings("resolved"), await account.status()]).toEqual([
+    [],
+    [],
+    "incomplete",
+  ]);
+  await account.upload();
+  await unchanged();
+});
+
+describe("a review covers what the reviewer saw", () => {
+  it("refuses values that have changed since", async () => {
+    const account = await watched(drifting);
+    const [seen] = await account.findings();
+    account.web.group.aws.MaxSize = 500;
+    await account.snapshot();
+    expect((await account.review("acknowledge", seen, { seen: { [seen.id]: seen.valuesDigest } })).status).toBe(409);
+    expect(await account.findings()).toMatchObject([{ review: null }]);
+  });
+
+  it("ignores the one resource, not its namesake in another state", async () => {
+    const account = await watched(drifting);
+    const twin = account.fleet.service("web-staging");
+    twin.group.aws.MaxSize = 5;
+    await account.snapshot();
+    const { resources, ...state } = account.fleet.state(1);
+    await account.upload(
+      {
+        ...state,
+        lineage: "staging",
+        resources: resources.slice(-3).map((each) => ({ ...each, module: "module.web" })),
+      },
+      "",
+      "staging",
+    );
+    await account.review(
+      "ignore",
+      (await account.findings()).find(({ awsId }) => awsId === "web-staging"),
+    );
+    expect(await account.findings()).toMatchObject([
+      { awsId: "web", resource: "module.web.aws_autoscaling_group.this" },
+    ]);
+  });
+
+  it("fixes a sign-off's evidence, and ends a withdrawn acknowledgement", async () => {
+    const account = await watched(drifting);
+    const [finding] = await account.findings();
+    await account.review("acknowledge", finding);
+    const { id } = await account.signOff("First.");
+    const evidence = async () => ({ ...(await admin.call(`GET /reports?signOff=${id}`)), generatedAt: undefined });
+    const signed = await evidence();
+    expect(signed).toMatchObject({
+      accounts: [{ signOff: { comment: "First." } }],
+      findings: [{ review: expect.stringContaining("acknowledged") }],
+    });
+    await account.review("reopen", finding);
+    await account.signOff("Second.");
+    account.web.group.aws.MaxSize = 500;
+    await account.snapshot();
+    await account.review("ignore", finding);
+    account.web.group.aws.MaxSize = 6;
+    await account.snapshot();
+    expect(await evidence()).toEqual(signed);
+    expect((await periodOf(account)).exceptions.find(({ kind }) => kind === "acknowledged").expires).toBeDefined();
+  });
+});
+
+it("gives readiness, uses and what changed among the things that launches need", async () => {
+  const account = await watched(({ web }) => encryptRoot(web.launcher));
+  const readiness = () => admin.call(`GET /readiness?account=${account.id}`);
+  expect((await readiness()).counts).toEqual({ blocked: 0, "at-risk": 0, unproven: 0, ready: 3 });
+  account.fleet.keyState = "Disabled";
+  await account.snapshot(["spotQuota"]);
+  expect((await readiness()).items.map(({ status }) => status)).toEqual(["blocked", "unproven", "ready"]);
+  const report = async (format) =>
+    Buffer.from(
+      await (await admin.send(`GET /reports/readiness?account=${account.id}&format=${format}`)).arrayBuffer(),
+    ).toString("latin1");
+  expect([await report("csv"), await report("pdf"), await report("xlsx")]).toEqual([
+    expect.stringContaining("KMS key is enabled,failed"),
+    expect.stringMatching(/^%PDF.*%%EOF/s),
+    expect.stringMatching(/^PK/),
+  ]);
+
+  const uses = async () => (await admin.call(`GET /uses?account=${account.id}&id=${DISK_KEY},${IMAGES.old}`)).items;
+  expect(await uses()).toMatchObject([{ status: "in-use", users: [{ name: "web" }] }, { status: "unused" }]);
+  account.fleet.answers.keys = { KeyPairs: [] };
+  await account.snapshot();
+  expect((await admin.call(`GET /accounts/${account.id}/changes?from=1&to=3`)).items).toMatchObject([
+    { name: DISK_KEY, fields: [{ key: "KeyState", to: "Disabled" }] },
+    { name: KEY_PAIR, change: "removed" },
+  ]);
+  await account.snapshot(["groups"]);
+  expect((await uses())[1].status).toBe("unknown");
+});

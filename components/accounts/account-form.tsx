@@ -8,6 +8,7 @@ import { Callout } from "../ui/layout";
 import { useAction } from "../ui/use-action";
 import { AccessResult } from "./access-result";
 import { ScheduleFields } from "./schedule-fields";
+import { TypeFields } from "./type-fields";
 
 const WAYS = [
   ["ambient", "With the server's own credentials"],
@@ -49,6 +50,7 @@ export function AccountForm({ account }: { account?: AccountSummary }): ReactNod
       team: text("team") ?? null,
       mode: isLive ? "live" : "imported",
       allStatesPresent: isOn("allStatesPresent"),
+      types: fields.list("types"),
       regions: isLive ? regionsOf(fields) : undefined,
       profile: text("profile") ?? null,
       roleArn: text("roleArn") ?? null,
@@ -154,6 +156,7 @@ export function AccountForm({ account }: { account?: AccountSummary }): ReactNod
         label="All of this account's states are here"
         hint="Then whatever no state claims is reported as unmanaged."
       />
+      <TypeFields chosen={account?.types} />
       {testing.error && <Callout tone="error">{testing.error}</Callout>}
       {test && isLive && <AccessResult test={test} expected={account?.id} />}
     </Form>

@@ -37,6 +37,7 @@ const LOOKS: Record<string, [icon: LucideIcon, colour: string, label?: string]> 
   passed: [CircleCheck, "text-good"],
   "in-use": [OctagonX, "text-broken", "in use"],
   unused: [CircleCheck, "text-good", "not needed"],
+  "not-checked": [CircleHelp, "text-unknown", "not checked"],
   incomplete: [CircleHelp, "text-unknown"],
   unclaimed: [CircleDashed, "text-unknown", "in no state"],
   "other-owner": [Users, "text-unknown", "other owner"],

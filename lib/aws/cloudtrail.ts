@@ -2,6 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import { remembered } from "@/lib/base/collections";
 import { dig, isRecord, type Json, textOf } from "@/lib/base/values";
 import { utcMinute } from "@/lib/base/words";
+import { ownNameIn, parentIn } from "@/lib/catalog/listing";
+import { typeNamed } from "@/lib/catalog/types";
 import { partitionOf } from "@/lib/model/aws/arn";
 import { GLOBAL } from "@/lib/model/aws/inventory";
 import type { Finding } from "@/lib/model/findings/finding";
@@ -28,11 +30,15 @@ function mentions(value: Json | undefined, id: string): boolean {
 function attributionOf(suspect: Suspect, events: Events[]): Attribution {
   const { awsId = "", since } = suspect;
   const timeOf = (record: Json): number => Date.parse(String(dig(record, "eventTime")));
+  // What belongs to a group, a cluster or a role is named in two parts.
+  const names = typeNamed(suspect.type)?.parentType === undefined ? [awsId] : [parentIn(awsId), ownNameIn(awsId)];
   const [latest] = events
     .flatMap(({ records }) => records)
     .filter((record) => !dig(record, "errorCode") && timeOf(record) >= Number(since) && couldHaveSet(record, suspect))
-    .filter(
-      (record) => mentions(dig(record, "requestParameters"), awsId) || mentions(dig(record, "responseElements"), awsId),
+    .filter((record) =>
+      names.every(
+        (name) => mentions(dig(record, "requestParameters"), name) || mentions(dig(record, "responseElements"), name),
+      ),
     )
     .sort((a, b) => timeOf(b) - timeOf(a));
   if (!latest) {

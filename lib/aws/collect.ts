@@ -60,7 +60,7 @@ export async function connect(
   }
 }
 
-const FLEET_LISTINGS = RESOURCE_TYPES.map(({ listing }) => listing.kind);
+const FLEET_LISTINGS = RESOURCE_TYPES.filter(({ isAddedLater }) => !isAddedLater).map(({ listing }) => listing.kind);
 
 /** Reads what the launches turn out to need, until they need nothing that was not asked for. */
 async function withDemanded(
@@ -69,14 +69,14 @@ async function withDemanded(
   demands: (read: Inventory) => Demand[],
 ): Promise<Inventory> {
   const asked = new Set<string>();
-  const added = new Map<string, Listing>();
-  const current = (): Inventory => ({ ...inventory, listings: [...inventory.listings, ...added.values()] });
+  const listings = new Map(inventory.listings.map((listing) => [`${listing.kind} ${listing.region}`, listing]));
+  const current = (): Inventory => ({ ...inventory, listings: [...listings.values()] });
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const before = asked.size;
     const reads = demands(current()).map(async ({ listing, region, ids }) => {
       for (const id of ["", ...ids]) asked.add(`${listing.kind} ${region} ${id}`);
       const read = await collectors.get(region)?.readIds(listing, ids);
-      if (read) added.set(`${listing.kind} ${region}`, read);
+      if (read) listings.set(`${listing.kind} ${region}`, read);
     });
     await Promise.all(reads);
     if (asked.size === before) break;
@@ -114,9 +114,10 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
       ),
     );
   const collectors = new Map(regions.map((region) => [region, collectorFor(region, new RegionApi(session(region)))]));
+  const globalCollector = collectorFor(GLOBAL, home);
   const [regional, shared] = await Promise.all([
     pLimit(REGIONS_AT_ONCE).map(collectors.values(), (collector) => readAll(collector, false)),
-    readAll(collectorFor(GLOBAL, home), true),
+    readAll(globalCollector, true),
   ]);
   const denied = regions.filter(
     (region, at) => isDeniedWhole(regional[at] ?? []) && !request.wanted?.(region).hasResources,
@@ -131,5 +132,7 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
     deniedRegions,
     listings: [...shared, ...regional.flat().filter(({ region }) => !deniedRegions.includes(region))],
   };
-  return request.demands ? withDemanded(inventory, collectors, request.demands) : inventory;
+  return request.demands
+    ? withDemanded(inventory, collectors.set(GLOBAL, globalCollector), request.demands)
+    : inventory;
 }

@@ -5,6 +5,7 @@ import { SERVICES } from "@/lib/catalog/services";
 const OPENING = `#!/bin/sh
 # Saves one account and region into ./aws for fleetdiff. Set AWS_REGION, and AWS_PROFILE if you use one.
 # Pass what only a plan names as arguments: images, resolve:ssm: parameters, instance types, snapshots and key ARNs.
+# Pass the ids of EC2 Fleets of type instant too: AWS lists those only when asked by id.
 export AWS_DEFAULT_OUTPUT=json AWS_PAGER=
 [ -z "$AWS_REGION" ] || export AWS_DEFAULT_REGION="$AWS_REGION" # Version 1 of the CLI reads only this.
 mkdir -p aws && cd aws || exit 1
@@ -35,7 +36,7 @@ function linesFor({ saved, service, call, key, byId }: ListingDefinition): strin
   if (!saved) return [];
   if (saved.lines) return [saved.lines];
   const command = [SERVICES[service].cli, kebabCase(call), saved.args].filter(Boolean).join(" ");
-  if (!byId) return [`save ${saved.file} ${command}`];
+  if (!byId || "inputFor" in byId) return [`save ${saved.file} ${command}`];
   const saver =
     "filter" in byId
       ? `save_filtered ${saved.file} ${key} ${byId.filter}`

@@ -5,12 +5,16 @@ import type { DeserializeMiddleware, HttpRequest, HttpResponse } from "@smithy/t
 const XML_ENDING = /(<\/(\w+Response|ListBucketResult)>|<\w+Response[^<>]*\/>)\s*$/;
 const JSON_ENDING = /\}\s*$/;
 
+/** EKS answers in JSON too, though it names its action in the path. */
+const expectsJson = ({ headers }: HttpRequest): boolean =>
+  "x-amz-target" in headers || (headers.authorization ?? "").includes("/eks/aws4_request");
+
 const refuseForeignAnswers: DeserializeMiddleware<object, object> = (next) => async (args) => {
   const result = await next(args);
   const response = result.response as HttpResponse;
   if (response.statusCode >= 300) return result;
   const body = await buffer(response.body);
-  const ending = "x-amz-target" in (args.request as HttpRequest).headers ? JSON_ENDING : XML_ENDING;
+  const ending = expectsJson(args.request as HttpRequest) ? JSON_ENDING : XML_ENDING;
   if (!ending.test(body.subarray(-512).toString()))
     throw new Error("the answer is not AWS's; a proxy may be in the way");
   response.body = body;

@@ -3,7 +3,7 @@ import { InputError } from "@/lib/base/errors";
 import type { Attributes } from "@/lib/base/values";
 import { holdsListing, itemsIn, withoutRepeats } from "@/lib/catalog/answers";
 import type { Collector, ListingDefinition, Pages, Wanted } from "@/lib/catalog/listing";
-import { filter } from "@/lib/catalog/listing";
+import { filter, isNotFound } from "@/lib/catalog/listing";
 import { listingNamed } from "@/lib/catalog/listings";
 import type { Listing } from "@/lib/model/aws/inventory";
 import type { ListingKind } from "@/lib/model/aws/lookups";
@@ -13,6 +13,12 @@ import type { RegionApi } from "./calls";
 const IDS_IN_A_FILTER = 200;
 /** A filter takes wildcards, which must not get through. */
 const PLAIN_ID = /^[\w.:/-]{1,255}$/;
+
+function inputAbout(byId: NonNullable<ListingDefinition["byId"]>, ids: string[]): object {
+  if ("filter" in byId) return { Filters: [filter(byId.filter, ...ids)] };
+  const [id = ""] = ids;
+  return "parameter" in byId ? { [byId.parameter]: id } : byId.inputFor(id);
+}
 
 export interface RegionRequest {
   now: Date;
@@ -91,14 +97,18 @@ export class RegionCollector implements Collector {
   /** Adds to what was asked before. Of a listing on demand, an id whose call fails spoils no other. */
   async readIds<Item>(kind: ListingKind<Item>, ids: string[]): Promise<Listing<Item>> {
     const listing = listingNamed(kind.kind);
-    const { byId } = listing;
+    const { byId, readMore } = listing;
+    if (readMore) {
+      const more = this.listing<Attributes>(listing).then((soFar) => readMore(this, soFar, ids));
+      this.listings.set(listing.kind, more);
+      return more as Promise<Listing<Item>>;
+    }
     if (!byId) return this.listing(kind);
     const calls = remembered(this.callsById, listing.kind, () => new Map<string, Promise<Pages>>());
-    const fresh = ids.filter((id) => PLAIN_ID.test(id) && !calls.has(id));
+    const fresh = ids.filter((id) => !calls.has(id) && (!("filter" in byId) || PLAIN_ID.test(id)));
     for (const some of chunks(fresh, "filter" in byId ? IDS_IN_A_FILTER : 1)) {
-      const input = "filter" in byId ? { Filters: [filter(byId.filter, ...some)] } : { [byId.parameter]: some[0] };
-      const call = this.call(listing, input).then((pages) => ({
-        ...pages,
+      const call = this.call(listing, inputAbout(byId, some)).then((pages) => ({
+        failure: listing.isGoneWhenNotFound && isNotFound(pages) ? undefined : pages.failure,
         responses: pages.responses.map((response) => ({ ...response, Asked: some })),
       }));
       for (const id of some) calls.set(id, call);

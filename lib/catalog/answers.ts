@@ -6,8 +6,13 @@ import { dig, isRecord, listOf, recordOf, textOf } from "@/lib/base/values";
 import type { ListingKind } from "@/lib/model/aws/lookups";
 import type { ListingDefinition } from "./listing";
 
-export const holdsListing = ({ key, isSingle }: ListingDefinition, response: Attributes): boolean =>
-  isSingle ? response[key] !== undefined && !Array.isArray(response[key]) : Array.isArray(response[key]);
+export function holdsListing({ key, isSingle, isOwnAnswer }: ListingDefinition, response: Attributes): boolean {
+  const hasKey = isSingle ? response[key] !== undefined && !Array.isArray(response[key]) : Array.isArray(response[key]);
+  return hasKey && (isOwnAnswer?.(response) ?? true);
+}
+
+/** Some calls list only names. */
+const entryOf = (listed: Json): Attributes => (typeof listed === "string" ? { Name: listed } : recordOf(listed));
 
 export function checkItems({ schema, noun }: ListingDefinition, items: Json[]): void {
   for (const item of items) {
@@ -26,7 +31,7 @@ export function checkItems({ schema, noun }: ListingDefinition, items: Json[]): 
 export function itemsIn(listing: ListingDefinition, response: Attributes): Attributes[] {
   const held = response[listing.key] ?? undefined;
   if (held === undefined) return [];
-  const entries: Attributes[] = listing.isSingle ? [isRecord(held) ? held : response] : listOf(held).map(recordOf);
+  const entries: Attributes[] = listing.isSingle ? [isRecord(held) ? held : response] : listOf(held).map(entryOf);
   const items = entries.flatMap<Attributes>((entry) => listing.keep?.(entry, response) ?? entry);
   checkItems(listing, items);
   return items;
@@ -38,4 +43,9 @@ export const withoutRepeats = <Item>(listing: ListingKind<Item>, items: Item[]):
 ];
 
 export const continuationOf = (response: Attributes): string | undefined =>
-  textOf(response.NextToken ?? response.NextMarker ?? (response.IsTruncated ? response.Marker : undefined));
+  textOf(
+    response.NextToken ??
+      response.nextToken ??
+      response.NextMarker ??
+      (response.IsTruncated ? response.Marker : undefined),
+  );

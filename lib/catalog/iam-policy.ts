@@ -1,5 +1,6 @@
 // The parts of IAM's policy language that trust policies and key policies share.
 
+import { byText, sole, unique } from "@/lib/base/collections";
 import { matchesPattern } from "@/lib/base/patterns";
 import type { Attributes, Json } from "@/lib/base/values";
 import { blocksOf, isRecord } from "@/lib/base/values";
@@ -31,4 +32,23 @@ export function coversAction({ Action, NotAction }: Attributes, action: string):
     matchesWildcards(pattern.toLowerCase(), action.toLowerCase()),
   );
   return Action === undefined ? NotAction !== undefined && !isNamed : isNamed;
+}
+
+const ACCOUNT_ROOT = /^arn:[\w-]+:iam::(\d{12}):root$/;
+
+function canonicalPart(value: Json | undefined, name: string): Json {
+  if (isRecord(value)) {
+    const parts = Object.entries(value).filter(([key, inner]) => key !== "Sid" || inner);
+    parts.sort(([a], [b]) => byText(a, b));
+    return Object.fromEntries(parts.map(([key, inner]) => [key, canonicalPart(inner, key)]));
+  }
+  if (name === "Principal" && value === "*") return { AWS: "*" };
+  const texts = stringsIn(value).map((text) => (name === "AWS" ? text.replace(ACCOUNT_ROOT, "$1") : text));
+  return sole(texts) ?? unique(texts).sort();
+}
+
+/** One text for every way of writing the same policy. It is itself a valid policy. */
+export function canonicalPolicy(document: Json | undefined): string | undefined {
+  const statements = statementsIn(document)?.map((statement) => JSON.stringify(canonicalPart(statement, "")));
+  return statements && `{"Version":"2012-10-17","Statement":[${unique(statements).sort().join(",")}]}`;
 }

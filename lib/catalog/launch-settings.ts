@@ -27,6 +27,8 @@ export type Market = "on-demand" | "spot";
 
 export interface LaunchSettings {
   image?: Setting<string>;
+  /** Its controller picks an image where the template names none. */
+  choosesImage?: Setting<boolean>;
   instanceType?: Setting<string>;
   /** Types are chosen by their attributes. */
   requirements?: Setting<Json>;

@@ -4,8 +4,8 @@
 import { z } from "zod";
 import { pick } from "@/lib/base/collections";
 import { liveUserDataDigest } from "@/lib/base/digests";
-import type { Attributes } from "@/lib/base/values";
-import { isRecord } from "@/lib/base/values";
+import type { Attributes, Json } from "@/lib/base/values";
+import { isRecord, textOf } from "@/lib/base/values";
 import type { Listing } from "@/lib/model/aws/inventory";
 import type { ListingKind } from "@/lib/model/aws/lookups";
 import type { Place } from "@/lib/model/terraform/inputs";
@@ -51,11 +51,13 @@ interface Facts<Item> extends Omit<ListingKind<Item>, "action"> {
   /** Also sent, unless AWS refuses them. */
   optionalInput?: object;
   /** The parameter that takes the continuation token. */
-  token?: "NextToken" | "Marker";
+  token?: "NextToken" | "Marker" | "nextToken";
   /** The least that AWS accepts, to test the permission. An answer that the id does not exist proves it too. */
   probe?: object;
   /** The top-level key by which an answer, or a saved file, is known. */
   key: string;
+  /** Where the key alone does not tell it from another call's answer. */
+  isOwnAnswer?(response: Attributes): boolean;
   /** The key holds one value, not a list. */
   isSingle?: boolean;
   /** What rules rely on in an item. */
@@ -72,8 +74,14 @@ interface Facts<Item> extends Omit<ListingKind<Item>, "action"> {
   /** Changes from one minute to the next, so it is stored apart from the resources' history. */
   churns?: boolean;
   holdsUserData?: boolean;
+  /** It is read on demand, but its items are resources, and have a history. */
+  holdsResources?: boolean;
   /** A filter, unlike a list of ids, lets one be gone. A parameter takes one id a call. */
-  byId?: { filter: string } | { parameter: string };
+  byId?: { filter: string } | { parameter: string } | { inputFor(id: string): object };
+  /** An error whose code has "NotFound" says that the id is gone. */
+  isGoneWhenNotFound?: boolean;
+  /** For a listing that has been read, and turns out to lack these ids. */
+  readMore?(from: Collector, soFar: Listing<Item>, ids: string[]): Promise<Listing<Item>>;
   /** What an item says about its account and region. */
   placeOf?(item: Item): Place | undefined;
   /** By default, all that the call gives. False when only saved files hold it. */
@@ -128,6 +136,12 @@ export function withTimes(source: Attributes, ...keys: string[]): Attributes {
   }
   return source;
 }
+
+/** The id of what belongs to a group, a cluster or a role. None of those can have a colon in its name. */
+export const compoundId = (parent: Json | undefined, name: Json | undefined): string | undefined =>
+  textOf(parent) && textOf(name) ? `${parent}:${name}` : undefined;
+export const parentIn = (id: string): string => id.split(":", 1)[0] ?? id;
+export const ownNameIn = (id: string): string => id.slice(id.indexOf(":") + 1);
 
 export function digestUserData(launchSettings: Attributes): Attributes {
   const { UserData } = launchSettings;

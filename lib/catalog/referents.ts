@@ -1,4 +1,5 @@
 import type { Referent } from "@/lib/model/aws/lookups";
+import { groups } from "./listings/groups";
 import { images } from "./listings/images";
 import { keyPairs } from "./listings/key-pairs";
 import { launchConfigurations } from "./listings/launch-configurations";
@@ -16,8 +17,10 @@ export const REFERS_TO = {
   profile: profile(),
   profileName: profile(),
   profileArn: profile(),
-  role: { noun: "role", listing: roles },
-  fleetRole: { noun: "fleet role", listing: roles },
+  role: { noun: "role", listing: roles, assumedBy: "ec2" },
+  fleetRole: { noun: "fleet role", listing: roles, assumedBy: "spotfleet" },
+  hookRole: { noun: "role", listing: roles, assumedBy: "autoscaling" },
+  group: { noun: "Auto Scaling group", listing: groups },
   image: { noun: "image", listing: images },
   launchConfiguration: { noun: "launch configuration", listing: launchConfigurations },
   template: { noun: "launch template", listing: templates },

@@ -31,6 +31,9 @@ const FIRST_KEPT = [
 /** A state that was cut down without a type says nothing about resources of it. */
 export const speaksFor = ({ kept = FIRST_KEPT }: Pick<State, "kept">, type: string): boolean => kept.includes(type);
 
+export const whyNotKept = ({ name }: Pick<State, "name">): string =>
+  `${name} was read by an earlier release, which kept fewer types. Give that state again.`;
+
 export const KEPT_TODAY = keptBy(SCHEMAS);
 
 /** Tells readers apart by what they keep. The first release's is "". */

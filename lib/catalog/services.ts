@@ -34,6 +34,8 @@ export const SERVICES = {
     load: () => import("@aws-sdk/client-elastic-load-balancing-v2"),
   },
   ec2: { iam: "ec2", cli: "ec2", client: "EC2Client", load: () => import("@aws-sdk/client-ec2") },
+  ecs: { iam: "ecs", cli: "ecs", client: "ECSClient", load: () => import("@aws-sdk/client-ecs") },
+  eks: { iam: "eks", cli: "eks", client: "EKSClient", load: () => import("@aws-sdk/client-eks") },
   iam: { iam: "iam", cli: "iam", client: "IAMClient", load: () => import("@aws-sdk/client-iam") },
   kms: { iam: "kms", cli: "kms", client: "KMSClient", load: () => import("@aws-sdk/client-kms") },
   quotas: {

@@ -1,8 +1,9 @@
-// Types that are not judged, but that own part of a judged resource, or that a plan may create or destroy under one.
+// Types that own part of a judged resource, or that a plan may create or destroy under one. Some are judged too.
 
+import { unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
-import { blocksOf, dig, recordOf, textOf } from "@/lib/base/values";
-import { flag, number, set, text } from "@/lib/diff/field";
+import { blocksOf, dig, recordOf, textOf, textsOf } from "@/lib/base/values";
+import { flag, number, set, strings, text } from "@/lib/diff/field";
 import type { ListingKind } from "@/lib/model/aws/lookups";
 import type { AttributeSchema } from "@/lib/model/terraform/inputs";
 import { classicBalancers } from "./listings/classic-balancers";
@@ -13,15 +14,19 @@ import { keyPairs } from "./listings/key-pairs";
 import { kmsKeys } from "./listings/kms-keys";
 import { placementGroups } from "./listings/placement-groups";
 import { reservations } from "./listings/reservations";
+import { rolePolicies } from "./listings/role-policies";
 import { roles } from "./listings/roles";
 import { securityGroups } from "./listings/security-groups";
 import { subnets } from "./listings/subnets";
 import { targetGroups } from "./listings/target-groups";
-import type { Reference } from "./references";
-import { templateReference } from "./references";
+import { ec2Fleet } from "./types/ec2-fleet";
+import { VOLUME_ATTACHMENT } from "./types/instance-disks";
+import { nodeGroup } from "./types/node-group";
+import { EXCLUSIVE_ATTACHMENTS, POLICY_ATTACHMENT } from "./types/role";
+import { schedule } from "./types/schedule";
 
 export interface SiblingType {
-  /** All that is kept of it, beside its id, ARN and region. */
+  /** Unless it is judged: all that is kept of it, beside its id, ARN and region. */
   fields: AttributeSchema[];
   /** The listing that it is in, if launches can refer to it. */
   listing?: ListingKind;
@@ -35,8 +40,6 @@ export interface SiblingType {
   adds?(attributes: Attributes, expected: Attributes): Attributes;
   /** The controller that it stands for, which owns what it belongs to. */
   controller?: string;
-  /** The template that it launches from, through the controller's own copy. */
-  launchesFrom?(attributes: Attributes): { name?: string; source: Reference } | undefined;
 }
 
 const named = (...names: string[]): AttributeSchema[] => names.map((name) => text(name, { identifies: true }));
@@ -46,7 +49,6 @@ const ofGroup = (...fields: AttributeSchema[]): SiblingType => ({
   belongsTo: (attributes) => [textOf(attributes.autoscaling_group_name)],
 });
 
-export const SCHEDULE_TYPE = "aws_autoscaling_schedule";
 export const SCALING_TARGET_TYPE = "aws_appautoscaling_target";
 
 export const SIBLING_TYPES: Record<string, SiblingType> = {
@@ -64,12 +66,7 @@ export const SIBLING_TYPES: Record<string, SiblingType> = {
       tag: [...blocksOf(tag).filter(({ key }) => key !== dig(own, "tag", 0, "key")), ...blocksOf(own.tag)],
     }),
   },
-  [SCHEDULE_TYPE]: ofGroup(
-    ...named("scheduled_action_name"),
-    ...["min_size", "max_size", "desired_capacity"].map((name) => number(name)),
-    ...["start_time", "recurrence", "time_zone"].map((name) => text(name)),
-  ),
-  aws_autoscaling_policy: ofGroup(...named("name")),
+  [schedule.type]: ofGroup(),
   [SCALING_TARGET_TYPE]: {
     fields: [...named("resource_id"), number("min_capacity"), number("max_capacity")],
     belongsTo: (own) => [textOf(own.resource_id)?.replace("spot-fleet-request/", "")],
@@ -79,22 +76,40 @@ export const SIBLING_TYPES: Record<string, SiblingType> = {
     belongsTo: (own) => [textOf(own.resource_id)],
     adds: (own, { tags }) => ({ tags: { ...recordOf(tags), [String(own.key)]: own.value ?? "" } }),
   },
-  aws_eks_node_group: {
-    fields: [
-      ...named("node_group_name"),
-      set("resources", [set("autoscaling_groups", named("name"))]),
-      set("launch_template", named("id", "name", "version")),
-    ],
+  [nodeGroup.type]: {
+    fields: [],
     belongsTo: (own) => blocksOf(dig(own, "resources", 0, "autoscaling_groups")).map((group) => textOf(group.name)),
     controller: "EKS",
-    launchesFrom(own) {
-      const [template] = blocksOf(own.launch_template);
-      return (
-        template && { name: textOf(own.node_group_name), source: templateReference(template, "launch_template.0") }
-      );
-    },
   },
-  aws_iam_role: { fields: named("name"), listing: roles },
+  [ec2Fleet.type]: {
+    fields: [],
+    belongsTo: (own) => blocksOf(own.fleet_instance_set).flatMap(({ instance_ids }) => textsOf(instance_ids)),
+    controller: "an EC2 Fleet",
+  },
+  aws_spot_instance_request: {
+    fields: named("spot_instance_id"),
+    belongsTo: (own) => [textOf(own.spot_instance_id)],
+    controller: "a spot instance request",
+  },
+  [VOLUME_ATTACHMENT]: { fields: named("instance_id", "device_name"), belongsTo: (own) => [textOf(own.instance_id)] },
+  aws_network_interface_sg_attachment: {
+    fields: named("network_interface_id", "security_group_id"),
+    belongsTo: (own) => [textOf(own.network_interface_id)],
+    adds: (own, { vpc_security_group_ids: ids }) => ({
+      vpc_security_group_ids: unique([...textsOf(ids), textOf(own.security_group_id)]),
+    }),
+  },
+  [POLICY_ATTACHMENT]: { fields: [], belongsTo: (own) => [textOf(own.role)] },
+  aws_iam_policy_attachment: {
+    fields: [...named("policy_arn"), strings("roles", { identifies: true })],
+    listing: rolePolicies,
+    belongsTo: (own) => textsOf(own.roles),
+  },
+  [EXCLUSIVE_ATTACHMENTS]: {
+    fields: [...named("role_name"), strings("policy_arns", { identifies: true })],
+    listing: rolePolicies,
+    belongsTo: (own) => [textOf(own.role_name)],
+  },
   aws_iam_service_linked_role: { fields: named("name"), listing: roles },
   aws_key_pair: { fields: named("key_name"), listing: keyPairs, namedBy: "key_name" },
   aws_security_group: { fields: named("name"), listing: securityGroups },

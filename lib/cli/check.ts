@@ -1,6 +1,7 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "@/lib/base/errors";
+import { typesNamed } from "@/lib/catalog/types";
 import type { IgnoreRule } from "@/lib/model/findings/ignore";
 import type { Report, ReportFormat } from "@/lib/model/findings/report";
 import { check } from "@/lib/pipeline/check";
@@ -16,6 +17,7 @@ export interface CheckOptions extends AwsOptions {
   plan?: string;
   scope: "state" | "account";
   group?: string;
+  types?: string;
   lockTable?: string;
   ignoreFile?: string;
   failOn?: string;
@@ -73,12 +75,13 @@ export async function runCheck(options: CheckOptions): Promise<number> {
   const regions = regionsAskedFor(options);
   refuseNonsense(options);
   const failOn = parseFailOn(options.failOn);
+  const types = options.types === undefined ? undefined : typesNamed(options.types.split(","));
   const rules = await readIgnoreRules(options.ignoreFile);
   // States are read as the caller: the role to assume is the fleet's, and the bucket is often elsewhere.
   const caller = { profile: options.profile, lockTable: options.lockTable };
   const plan = options.plan ? await readInput(options.plan, caller) : undefined;
   const { workspaces, notes } = await readWorkspaces(readInputs(options.state ?? [], caller), plan);
-  const question = { workspaces, scope: options.scope, group: options.group };
+  const question = { workspaces, scope: options.scope, group: options.group, types };
   const { inventory, skipped } = await readAws(options, regions, question);
   const report = check({ ...question, inventory, now: new Date() }, rules, [...notes, ...skipped]);
   await write(report, options);

@@ -67,6 +67,7 @@ readingAws(program.command("check"), "those of the states")
     "--group <name>",
     "ask why one group or fleet does not launch: its name, the start of it, its address or its fleet id",
   )
+  .option("--types <list>", "judge only these resource types, such as aws_autoscaling_group,aws_launch_template")
   .option("--lock-table <name>", "DynamoDB table that locks the states in S3")
   .option("--ignore-file <file>", "ignore rules, as the dashboard exports them")
   .option("--fail-on <list>", `what gives a non-zero exit status, from: ${FAIL_ON.join(", ")}`)

@@ -128,7 +128,7 @@ function slotsOf(field: Field, members: Sides<Member[]>, surroundings: Surroundi
   if (!field.keyOf && !field.members) {
     const describe = (member: Member): Map<string, string | undefined> =>
       leavesOf(align(field.fields ?? [], { after: member.attributes }, surroundings), "after");
-    return field.nesting === "set"
+    return field.nesting === "set" || field.labelOf
       ? pairByLikeness(members, describe, (member) => field.labelOf?.(member.attributes) ?? "")
       : pairInOrder(members, describe);
   }

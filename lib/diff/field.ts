@@ -1,18 +1,34 @@
 import { remembered } from "@/lib/base/collections";
 import type { Attributes, Digest, Json } from "@/lib/base/values";
 import type { Lookups, Referent } from "@/lib/model/aws/lookups";
-import type { AttributeSchema, Place } from "@/lib/model/terraform/inputs";
+import type { AttributeSchema, Place, StateResource } from "@/lib/model/terraform/inputs";
 
 /** `before` and `after` are the two halves of a planned change. */
 export type Side = "state" | "aws" | "before" | "after";
 export const SIDES: readonly Side[] = ["state", "aws", "before", "after"];
 export type Sides<T> = { [S in Side]?: T };
 
+export type Sibling = Pick<StateResource, "type" | "attributes">;
+
+/** A planned change to one attribute, with all that can show it to be for nothing. */
+export interface PlannedSides {
+  state?: Attributes;
+  aws: Attributes;
+  before: Attributes;
+  after: Attributes;
+  /** As AWS lists it. */
+  item: Attributes;
+}
+
 /** What a spelling's meaning depends on. */
 export interface Surroundings extends Place {
   aws: Lookups;
   /** The clear text of a secret, if AWS shows the same text on this resource. */
   reveal(secret: Digest): string | undefined;
+  /** The resources, of any state, that own part of this one. */
+  siblings(): Sibling[];
+  /** No state that could hold a sibling is lacking. */
+  hasAllStates(): boolean;
   /** The live template is a later version than the one in the state. */
   newerVersion?: boolean;
 }
@@ -69,7 +85,7 @@ export interface Field extends AttributeSchema {
   members?: (owner: Attributes, side: Side, owners: Sides<Attributes>, surroundings: Surroundings) => Member[];
   /** The fields of merged members, where they differ from the block's own. */
   memberFields?: readonly Field[];
-  /** Names a member that is matched by likeness. */
+  /** Names a member that is matched by likeness. A list that has it is matched so too. */
   labelOf?: (member: Attributes) => string;
   /** The block means something even when it is empty. */
   presenceMatters?: boolean;
@@ -78,6 +94,10 @@ export interface Field extends AttributeSchema {
   providerDefault?: string | boolean;
   /** What to know about a planned value that the provider will not send. */
   whenNotSent?: (planned: Json | undefined) => string | undefined;
+  /** Why a planned change gains nothing, where that takes more than comparing values. */
+  needlessWhen?: (sides: PlannedSides, surroundings: Surroundings) => { why: string; fix: string } | undefined;
+  /** Written in generated HCL even when it is zero or the default. */
+  isRequired?: boolean;
   holdsDisks?: boolean;
   holdsTags?: boolean;
   /** Left out of generated HCL, always or beside the named attribute, with which it conflicts. */
@@ -116,6 +136,8 @@ const BLANK_ROW: { [Key in keyof Required<Options>]: undefined } = {
   refers: undefined,
   providerDefault: undefined,
   whenNotSent: undefined,
+  needlessWhen: undefined,
+  isRequired: undefined,
   holdsDisks: undefined,
   holdsTags: undefined,
   notInHcl: undefined,

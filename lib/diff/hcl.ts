@@ -1,5 +1,14 @@
 import { byText } from "@/lib/base/collections";
-import { type Attributes, blocksOf, isBlank, isBlock, isDigest, isEmpty, type Json } from "@/lib/base/values";
+import {
+  type Attributes,
+  blocksOf,
+  isBlank,
+  isBlock,
+  isDigest,
+  isEmpty,
+  isUnknown,
+  type Json,
+} from "@/lib/base/values";
 import type { Field } from "./field";
 
 /** An HCL string. Template openers are doubled, so that a tag cannot become an expression. */
@@ -35,7 +44,7 @@ function literal(field: Field, value: Json | undefined): string {
 /** One attribute, or all its blocks, with the value that it has in `owner`. */
 export function attributeLines(field: Field, owner: Attributes): string[] {
   const value = owner[field.name];
-  if (isDigest(value)) return [`# ${field.name}: fleetdiff keeps no user data. Copy it from AWS.`];
+  if (isDigest(value)) return [`# ${field.name}: fleetdiff keeps only a digest of it. Copy it from AWS.`];
   if (!field.fields) return [`${field.name} = ${literal(field, value)}`];
   const blocks = blocksOf(value).map((member) => [
     `${field.name} {`,
@@ -47,7 +56,8 @@ export function attributeLines(field: Field, owner: Attributes): string[] {
 
 function isWorthWriting(field: Field, owner: Attributes): boolean {
   const value = owner[field.name];
-  if (field.notInHcl === true || (field.notInHcl && !isEmpty(owner[field.notInHcl]))) return false;
+  if (field.isRequired && value !== undefined) return true;
+  if (isUnknown(value) || field.notInHcl === true || (field.notInHcl && !isEmpty(owner[field.notInHcl]))) return false;
   if (REQUIRED.has(field.name) || field.zeroCounts || field.type === "tristate" || field.presenceMatters)
     return value !== undefined && (field.name === "value" || !isBlank(value));
   if (value === undefined || String(value) === String(field.awsDefault)) return false;

@@ -2,13 +2,16 @@ import { remembered, unique } from "@/lib/base/collections";
 import type { Keyer } from "@/lib/base/digests";
 import { sha256 } from "@/lib/base/digests";
 import type { Attributes, Json } from "@/lib/base/values";
+import { listingNamed } from "@/lib/catalog/listings";
 import type { Live } from "@/lib/catalog/resource-type";
+import { speaksFor } from "@/lib/catalog/schemas";
+import { POLICY_ATTACHMENT } from "@/lib/catalog/types/role";
 import { align } from "@/lib/diff/align";
 import type { Surroundings } from "@/lib/diff/field";
 import { fromAws } from "@/lib/diff/from-aws";
 import type { Row } from "@/lib/diff/rows";
-import type { Lookups } from "@/lib/model/aws/lookups";
-import type { Estate } from "./estate";
+import type { Lookups, Unread } from "@/lib/model/aws/lookups";
+import type { Estate, Inputs } from "./estate";
 import { afterOf } from "./plan/after";
 import type { Resource, Target } from "./resource";
 import { expectedAttributes, siblingsOf } from "./siblings";
@@ -45,15 +48,20 @@ function revealerFor(live: Live | undefined, keyer: Keyer | undefined): Surround
   };
 }
 
-export function surroundingsOf(
-  { world, inputs }: Estate,
-  { region, stored, live }: Pick<Target, "region" | "stored" | "live">,
-): Surroundings {
+/** An unread state, or one that an older release cut down, may hold anything. */
+const areAllStatesThere = ({ scope, workspaces }: Inputs): boolean =>
+  scope === "account" && workspaces.every(({ state, unsettled }) => !unsettled && speaksFor(state, POLICY_ATTACHMENT));
+
+export function surroundingsOf(estate: Estate, target: Target): Surroundings {
+  const { world, inputs } = estate;
+  const { region, stored, live } = target;
   return {
     account: world.inventory.account ?? stored?.account,
     region: region || stored?.region,
     aws: world.in(region),
     reveal: revealerFor(live, inputs.keyer),
+    siblings: () => siblingsOf(estate.siblings, target),
+    hasAllStates: () => areAllStatesThere(inputs),
     newerVersion: Number(live?.item.LatestVersionNumber) > Number(stored?.attributes.latest_version),
   };
 }
@@ -88,8 +96,22 @@ export function sharedAnalysis<Result>(
   };
 }
 
-export const expectedOf = ({ estate, resource, aws }: Comparison): Attributes | undefined =>
-  resource.stored && expectedAttributes(resource.stored.attributes, siblingsOf(estate.siblings, resource), aws);
+export function expectedOf({ estate, resource, aws }: Comparison): Attributes | undefined {
+  const { stored, definition } = resource;
+  return (
+    stored && (definition.expected ?? expectedAttributes)(stored.attributes, siblingsOf(estate.siblings, resource), aws)
+  );
+}
+
+/** What was not read of a resource that was found, such as an instance's volumes. */
+export function unreadPartsOf(estate: Estate, resource: Resource): Unread[] {
+  if (!resource.stored) return [];
+  const [, lookups] = estate.world.recording(() => awsAttributesOf(estate, resource));
+  const lacking = lookups.filter(({ isRead, listing }) => !isRead && listingNamed(listing.kind).use === "on-demand");
+  return lacking
+    .map(({ listing, region, id }) => estate.world.in(region).absence(listing, id))
+    .filter((absence) => absence.status === "unread");
+}
 
 /** All four sides, field by field. */
 export function comparedRows(comparison: Comparison): Row[] {

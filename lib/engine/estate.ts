@@ -1,12 +1,16 @@
 import { groupBy, remembered, unique } from "@/lib/base/collections";
 import type { Keyer } from "@/lib/base/digests";
+import { parentIn } from "@/lib/catalog/listing";
+import type { ResourceType } from "@/lib/catalog/resource-type";
+import { resourceKeyOf } from "@/lib/catalog/resource-type";
+import { RESOURCE_TYPES, typeNamed } from "@/lib/catalog/types";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import type { State, Workspace } from "@/lib/model/terraform/inputs";
 import { Future } from "./future";
 import { LaunchGraph } from "./launch/graph";
 import { launchersNamed } from "./launch/named";
 import type { Resource, Target } from "./resource";
-import { resourcesOf } from "./resources";
+import { listedIn, resourcesOf } from "./resources";
 import type { Rule } from "./rule";
 import type { Siblings } from "./siblings";
 import { siblingsIn } from "./siblings";
@@ -22,6 +26,8 @@ export interface Inputs {
   now: Date;
   /** Judge only this group or fleet and its chain, and say more about why it does not launch. */
   group?: string;
+  /** The Terraform types to judge. By default, all. */
+  types?: string[];
   /** States of other accounts, which may produce remote-state outputs. */
   producers?: (Pick<State, "name" | "location" | "outputs"> & { isUnread?: boolean })[];
   keyer?: Keyer;
@@ -31,6 +37,10 @@ export interface Inputs {
 export class Estate {
   readonly world: World;
   readonly resources: Resource[];
+  /** Those that are joined. The first release's always are, since launches lead through them. */
+  readonly types: ResourceType[];
+  /** What it took to list all that AWS has, and to find what the states name. */
+  readonly lookups: { listing: LookedUp[]; joining: LookedUp[] };
   readonly byKey: Map<string, Resource[]>;
   readonly siblings: Siblings;
   /** Present when there is a plan. */
@@ -50,7 +60,11 @@ export class Estate {
     const { inventory, workspaces, group } = inputs;
     this.time = inventory.takenAt ? new Date(inventory.takenAt) : inputs.now;
     this.world = new World(inventory);
-    this.resources = resourcesOf(this.world, workspaces);
+    this.types = RESOURCE_TYPES.filter(({ type, isAddedLater }) => !isAddedLater || this.judges(type));
+    const [listed, listing] = this.world.recording(() => listedIn(this.world, this.types));
+    const [resources, joining] = this.world.recording(() => resourcesOf(this.world, workspaces, this.types, listed));
+    this.resources = resources;
+    this.lookups = { listing, joining };
     this.byKey = groupBy(this.resources, (resource) => resource.key);
     this.siblings = siblingsIn(workspaces.flatMap(({ state }) => state.resources));
     this.askedAbout = group === undefined ? [] : launchersNamed(this.resources, group);
@@ -79,6 +93,16 @@ export class Estate {
     );
   }
 
+  judges(type: string): boolean {
+    return this.inputs.types?.includes(type) ?? true;
+  }
+
+  /** The group of a policy, a scheduled action or a hook. */
+  parentOf({ definition, region, awsId }: Resource): Resource | undefined {
+    const parentType = typeNamed(definition.parentType ?? "");
+    return parentType && awsId ? this.resourceAt(resourceKeyOf(parentType, region, parentIn(awsId))) : undefined;
+  }
+
   isAsked({ key, workspace }: Target): boolean {
     if (this.inputs.group !== undefined) return this.askedAbout.some((asked) => asked.key === key);
     return this.inputs.scope === "account" || workspace !== undefined;
@@ -86,7 +110,10 @@ export class Estate {
 
   /** What was asked about, and what that launches from today or would after the plan. */
   isInScope(resource: Resource): boolean {
+    if (!this.judges(resource.type)) return false;
     if (this.isAsked(resource)) return true;
+    const parent = this.inputs.group === undefined ? undefined : this.parentOf(resource);
+    if (parent) return this.isAsked(parent);
     return [this.graph, this.plannedGraph].some((graph) => graph?.usersOf(resource).some((user) => this.isAsked(user)));
   }
 }

@@ -40,7 +40,7 @@ class Results {
         const key = `${target.key} ${rule.name} ${notChecked.action}`;
         if (this.notChecked.has(key)) continue;
         const reason = maskOf(secretsOf(this.estate, target.key))(notChecked.reason);
-        this.notChecked.set(key, { resource: target.address, check: rule.name, reason, action: notChecked.action });
+        this.notChecked.set(key, { resource: target.address, check: rule.name, ...notChecked, reason });
       }
     }
   }
@@ -81,6 +81,8 @@ export function reconcile(estate: Estate): Reconciliation {
     gaps: estate.world.gaps(),
     plans: workspaces.flatMap((workspace) => (workspace.plan ? planVerdictOf(estate, workspace, workspace.plan) : [])),
     checked: new Set(reached.map(({ key }) => key)).size,
-    unclaimed: isUnclaimedCounted ? estate.resources.filter((resource) => isUnclaimed(estate, resource)).length : 0,
+    unclaimed: isUnclaimedCounted
+      ? estate.resources.filter((resource) => estate.judges(resource.type) && isUnclaimed(estate, resource)).length
+      : 0,
   };
 }

@@ -1,6 +1,7 @@
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, recordOf, textOf } from "@/lib/base/values";
 import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
 import type { Estate } from "./estate";
 import type { Resource, Target } from "./resource";
 import { siblingsOf } from "./siblings";
@@ -40,6 +41,16 @@ function operatorOf({ Operator }: Attributes): string | undefined {
   return (Managed ?? Principal) ? (textOf(Principal) ?? "an AWS service") : undefined;
 }
 
+/** A group's policies, schedules and hooks go with it: while it is in no state, they are no findings of their own. */
+function ownerByType(estate: Estate, { key, live, region }: Target): string | undefined {
+  const resource = estate.resourceAt(key);
+  if (!resource || !live) return undefined;
+  const parent = estate.parentOf(resource);
+  const owner = resource.definition.ownerOf?.(live.item, estate.world.in(region), parent?.stored?.attributes);
+  if (owner || resource.definition.parentType !== autoScalingGroup.type || parent?.workspace) return owner;
+  return (parent && ownerOf(estate, parent)) ?? "its group";
+}
+
 /** The other controller that owns a resource which no state claims. */
 export function ownerOf(estate: Estate, target: Target): string | undefined {
   if (target.workspace || !target.live) return undefined;
@@ -47,6 +58,7 @@ export function ownerOf(estate: Estate, target: Target): string | undefined {
   const keys = blocksOf(item.Tags).map((tag) => String(tag.Key));
   const signs = [
     operatorOf(item),
+    ownerByType(estate, target),
     ...siblingsOf(estate.siblings, target).map(({ type }) => siblingTypeNamed(type)?.controller),
     CONTROLLERS.find(({ tag, named }) => keys.some((key) => tag.test(key)) || named?.test(target.name))?.name,
     // Launch configurations have no tags, and a controller's templates often have none.

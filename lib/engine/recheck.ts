@@ -1,9 +1,11 @@
 // Says what became of a finding that is no longer reported, by running its own rule on its own resource once more.
 
 import { groupBy } from "@/lib/base/collections";
+import { listingNamed } from "@/lib/catalog/listings";
 import type { ResourceType } from "@/lib/catalog/resource-type";
-import { typeNamed } from "@/lib/catalog/types";
+import { isJudged, LAUNCHER_TYPES, typeNamed } from "@/lib/catalog/types";
 import { GLOBAL } from "@/lib/model/aws/inventory";
+import type { ListingKind } from "@/lib/model/aws/lookups";
 import { GONE } from "@/lib/model/aws/lookups";
 import type { Finding, Recheck } from "@/lib/model/findings/finding";
 import { stemOf } from "@/lib/model/findings/finding";
@@ -20,6 +22,10 @@ import { whyUnsettled } from "./rules/unknown/state-unsettled";
 const held = (reason: string): Recheck => ({ outcome: "held", reason });
 const closed = (reason: string): Recheck => ({ outcome: "closed", reason });
 
+/** A finding of the first release does not say what it rests on, so any of that release's listings may be. */
+const restsOn = (finding: Finding, { kind }: ListingKind): boolean =>
+  finding.restsOn?.includes(kind) ?? listingNamed(kind).use !== "on-demand";
+
 function outcomeOf(
   estate: Estate,
   rule: Rule,
@@ -28,10 +34,9 @@ function outcomeOf(
   check: () => Outcome[] | undefined,
 ): Recheck | undefined {
   const [outcomes, lookups] = estate.world.recording(check);
-  if (!outcomes) return undefined;
-  // A finding of the first release does not say what it rests on, so anything may be.
-  const lacking = lookups.find(({ listing, isRead }) => !isRead && (finding.restsOn?.includes(listing.kind) ?? true));
+  const lacking = lookups.find(({ listing, isRead }) => !isRead && restsOn(finding, listing));
   if (lacking) return held(`The ${lacking.listing.noun} could not be read (${lacking.listing.action}).`);
+  if (!outcomes) return undefined;
   for (const outcome of outcomes) {
     if ("notChecked" in outcome) return held(outcome.notChecked.reason);
     if (outcome.target.key !== target.key) continue;
@@ -49,9 +54,11 @@ function recheckResource(estate: Estate, rule: Rule, finding: Finding, resource:
   if (presence.status === "unread" || presence.status === "out-of-reach") return held(presence.reason);
   if (!estate.isInScope(resource) || (finding.state !== undefined && !resource.workspace && rule.verdict !== "broken"))
     return (
-      whoseLookupFailed(estate, resource) ??
+      whoseLookupFailed(estate, finding, resource) ??
       closed(finding.state === undefined ? "It is no longer in scope." : LEFT_THE_STATE)
     );
+  const unlisted = finding.verdict === "broken" && whoseLookupFailed(estate, finding, resource);
+  if (unlisted) return unlisted;
   const comparison = comparisonOf(estate, resource);
   const outcome = outcomeOf(estate, rule, finding, resource, () => rule.check?.(comparison));
   if (outcome) return outcome;
@@ -64,8 +71,9 @@ const LEFT_THE_STATE = "The resource was taken out of its state. That repairs no
 const GONE_FROM_AWS = "The resource is gone from AWS.";
 
 /** What no state claims is in scope through the groups and fleets that use it, and those may just be unread. */
-function whoseLookupFailed(estate: Estate, resource: Resource): Recheck | undefined {
-  const unread = resource.definition.launchSettings && unreadLaunchers(estate.world.in(resource.region));
+function whoseLookupFailed(estate: Estate, finding: Finding, resource: Resource): Recheck | undefined {
+  const types = LAUNCHER_TYPES.filter(({ isAddedLater, listing }) => !isAddedLater || restsOn(finding, listing));
+  const unread = resource.definition.launchSettings && unreadLaunchers(estate.world.in(resource.region), types);
   return unread ? held(unread.reason) : undefined;
 }
 
@@ -89,6 +97,8 @@ function recheckVanished(
 ): Recheck {
   const absence = finding.awsId ? absenceOf(estate.world, definition, regionOfKey(finding), finding.awsId) : GONE;
   if (absence.status === "unread") return held(absence.reason);
+  if (definition.roleIn && workspace?.state.resources.some(({ address }) => address === finding.resource))
+    return closed("No instance profile holds the role any more.");
   const successor = successorOf(estate, finding, workspace);
   if (successor) return { ...recheckResource(estate, rule, finding, successor), successorKey: successor.key };
   if (finding.origin === "plan") return closed("The plan no longer has this resource.");
@@ -112,6 +122,7 @@ export function recheck(estate: Estate, finding: Finding, workspace: Workspace |
   const rule = estate.rules.find(({ name }) => name === finding.rule);
   const region = regionOfKey(finding);
   if (!rule) return closed("Its rule no longer exists.");
+  if (isJudged(finding.type) && !estate.judges(finding.type)) return closed("Its type is no longer judged.");
   if (region !== GLOBAL && !estate.inputs.inventory.regions.includes(region))
     return closed("Its region is no longer read.");
   if (finding.state !== undefined && !workspace) return closed("Its state was removed.");

@@ -1,7 +1,7 @@
 import { unique } from "@/lib/base/collections";
 import { capitalised } from "@/lib/base/words";
 import type { Live, ResourceType } from "@/lib/catalog/resource-type";
-import { typeNamed } from "@/lib/catalog/types";
+import { LAUNCHER_TYPES, typeNamed } from "@/lib/catalog/types";
 import type { Unread } from "@/lib/model/aws/lookups";
 import { typeOfAddress } from "@/lib/model/terraform/addresses";
 import type { PlannedChange, StateResource, Workspace } from "@/lib/model/terraform/inputs";
@@ -32,7 +32,7 @@ export interface Resource extends Target {
 export type LiveResource = Resource & { live: Live };
 export const isRunning = (resource: Resource): resource is LiveResource =>
   resource.presence.status === "found" && !resource.stored?.deposed;
-export const isLauncher = ({ definition }: Resource): boolean => definition.launchOptions !== undefined;
+export const isLauncher = ({ definition }: Resource): boolean => LAUNCHER_TYPES.includes(definition);
 
 export const nounOf = ({ type }: Pick<Target, "type">): string => typeNamed(type)?.noun ?? type;
 export const titleOf = (target: Target): string => `${capitalised(nounOf(target))} ${target.name}`;

@@ -1,10 +1,15 @@
 // Joins the states, the plans and AWS's listings into resources.
 
 import { sole } from "@/lib/base/collections";
-import { textOf } from "@/lib/base/values";
+import { listOf, textOf, textsOf } from "@/lib/base/values";
+import { profiles } from "@/lib/catalog/listings/profiles";
+import { iamId, roles } from "@/lib/catalog/listings/roles";
 import type { Live, ResourceType } from "@/lib/catalog/resource-type";
-import { idInListing, resourceKeyOf } from "@/lib/catalog/resource-type";
-import { RESOURCE_TYPES, typeNamed } from "@/lib/catalog/types";
+import { awsIdIn, findItem, listItems, resourceKeyOf } from "@/lib/catalog/resource-type";
+import { speaksFor, whyNotKept } from "@/lib/catalog/schemas";
+import { isFleetType } from "@/lib/catalog/types";
+import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
+import { instanceProfile } from "@/lib/catalog/types/instance-profile";
 import { GLOBAL } from "@/lib/model/aws/inventory";
 import type { Gone, Unread } from "@/lib/model/aws/lookups";
 import { GONE } from "@/lib/model/aws/lookups";
@@ -23,20 +28,22 @@ const slotOf = (address: string, deposed: string | undefined): string => `${join
 const regionsOf = (world: World, { listing }: ResourceType, region?: string): string[] =>
   listing.isGlobal ? [GLOBAL] : world.regionsFor(region);
 
-/** By resource key. */
-export function listedIn(world: World): Map<string, Listed> {
+/** By resource key. Roles matter only once a state claims them. */
+export function listedIn(world: World, types: ResourceType[]): Map<string, Listed> {
   const listed = new Map<string, Listed>();
-  for (const definition of RESOURCE_TYPES)
+  for (const definition of types.filter(({ roleIn }) => !roleIn))
     for (const region of regionsOf(world, definition))
-      for (const item of world.in(region).all(definition.listing)) {
+      for (const item of listItems(definition, world.in(region)).items) {
         const live = definition.describe(item, world.in(region));
         listed.set(resourceKeyOf(definition, region, live.id), { definition, region, live });
       }
   return listed;
 }
 
-export const absenceOf = (world: World, definition: ResourceType, region: string, id: string): Gone | Unread =>
-  world.in(region).absence(definition.listing, idInListing(definition, id));
+export function absenceOf(world: World, definition: ResourceType, region: string, id: string): Gone | Unread {
+  const found = findItem(definition, world.in(region), id);
+  return found.status === "unread" ? found : GONE;
+}
 
 function outOfReach(world: World, definition: ResourceType, { account, region }: Place): Presence | undefined {
   const read = world.inventory.account;
@@ -50,34 +57,60 @@ function outOfReach(world: World, definition: ResourceType, { account, region }:
 interface Joining {
   world: World;
   listed: Map<string, Listed>;
+  types: ResourceType[];
+  /** Says whether a resource of a judged type concerns the fleets. */
+  concernsFleets(definition: ResourceType, id: string): boolean;
   workspace: Workspace;
 }
 
-function storedResource(
+function lookUp(
   { world, listed, workspace }: Joining,
+  definition: ResourceType,
+  stored: StateResource,
+): Listed | Presence {
+  const { state } = workspace;
+  if (!speaksFor(state, definition.type))
+    return { status: "unread", listing: definition.listing, reason: whyNotKept(state) };
+  let absence: Presence = GONE;
+  for (const region of regionsOf(world, definition, stored.region)) {
+    const known = listed.get(resourceKeyOf(definition, region, stored.id));
+    if (known) return known;
+    const aws = world.in(region);
+    const found = findItem(definition, aws, stored.id, stored.attributes);
+    if (found.status === "found") return { definition, region, live: definition.describe(found.item, aws) };
+    if (found.status === "unread") absence = found;
+  }
+  return absence;
+}
+
+const nameOfStored = ({ parentType }: ResourceType, { id, attributes }: StateResource): string =>
+  parentType === autoScalingGroup.type ? id.replace(":", "/") : (textOf(attributes.name) ?? id);
+
+function storedResource(
+  joining: Joining,
   definition: ResourceType,
   stored: StateResource,
   change?: PlannedChange,
 ): Resource {
+  const { world, workspace } = joining;
   const unreachable = outOfReach(world, definition, stored);
   const regions = unreachable ? [] : regionsOf(world, definition, stored.region);
-  const found = regions.map((each) => listed.get(resourceKeyOf(definition, each, stored.id))).find(Boolean);
+  const answer = unreachable ?? lookUp(joining, definition, stored);
+  const found = "live" in answer ? answer : undefined;
   const region = found?.region ?? regions[0] ?? stored.region ?? "";
-  const absences = found ? [] : regions.map((each) => absenceOf(world, definition, each, stored.id));
-  const unlisted = absences.find(({ status }) => status === "unread") ?? GONE;
   return {
     definition,
     type: definition.type,
     key: resourceKeyOf(definition, region, unreachable ? `${stored.account ?? ""}:${stored.id}` : stored.id),
     address: stored.address,
-    name: found?.live.name ?? textOf(stored.attributes.name) ?? stored.id,
+    name: found?.live.name ?? nameOfStored(definition, stored),
     region,
     awsId: stored.id,
     workspace,
     stored,
     change,
     live: found?.live,
-    presence: unreachable ?? (found ? presenceOf(found.live) : unlisted),
+    presence: "live" in answer ? presenceOf(answer.live) : answer,
   };
 }
 
@@ -85,7 +118,7 @@ function plannedResource(joining: Joining, definition: ResourceType, change: Pla
   const { world, workspace } = joining;
   const { address, type } = change;
   const place = { account: change.account ?? home.account, region: change.region ?? home.region };
-  const id = textOf(change.before?.id);
+  const id = awsIdIn(definition, change.before);
   // An import, or a plan made from another version of the state: the plan's own "before" says which object is meant.
   if (id)
     return {
@@ -108,7 +141,9 @@ function plannedResource(joining: Joining, definition: ResourceType, change: Pla
 
 function resourcesIn(joining: Joining): Resource[] {
   const { state, plan } = joining.workspace;
-  const changes = plan?.changes ?? [];
+  const judged = (type: string): ResourceType | undefined => joining.types.find((each) => each.type === type);
+  // Roles and attachments come and go with much that is no fleet's. What that does to a launch, the references show.
+  const changes = (plan?.changes ?? []).filter(({ type, action }) => isFleetType(type) || action === "update");
   const unclaimed = new Set(changes);
   // A plan in JSON carries a state in which a move has happened already, so either address can be the state's.
   const bySlot = new Map([
@@ -118,9 +153,12 @@ function resourcesIn(joining: Joining): Resource[] {
     ...changes.map((change) => [slotOf(change.previousAddress ?? change.address, change.deposed), change] as const),
   ]);
   const resources: Resource[] = [];
-  for (const stored of state.resources) {
-    const definition = typeNamed(stored.type);
+  for (const written of state.resources) {
+    const definition = judged(written.type);
     if (!definition) continue;
+    // The first release kept Terraform's id.
+    const stored = definition.idIn ? { ...written, id: definition.idIn(written.attributes) ?? written.id } : written;
+    if (!joining.concernsFleets(definition, stored.id)) continue;
     const change = plan && bySlot.get(slotOf(stored.address, stored.deposed));
     resources.push(
       storedResource(joining, definition, stored, change && unclaimed.delete(change) ? change : undefined),
@@ -132,16 +170,39 @@ function resourcesIn(joining: Joining): Resource[] {
     region: sole(places.map(({ region }) => region)),
   };
   for (const change of unclaimed) {
-    const definition = typeNamed(change.type);
-    if (definition) resources.push(plannedResource(joining, definition, change, home));
+    const definition = judged(change.type);
+    if (definition && joining.concernsFleets(definition, awsIdIn(definition, change.before) ?? ""))
+      resources.push(plannedResource(joining, definition, change, home));
   }
   return resources;
 }
 
-/** Every judged resource of the states and plans, then what AWS has besides. */
-export function resourcesOf(world: World, workspaces: Workspace[]): Resource[] {
-  const listed = listedIn(world);
-  const resources = workspaces.flatMap((workspace) => resourcesIn({ world, listed, workspace }));
+/** A role concerns the fleets while a profile holds it, in a state or in AWS. Its attachments go with it. */
+function fleetConcernIn(world: World, workspaces: Workspace[]): Joining["concernsFleets"] {
+  const iam = world.in(GLOBAL);
+  const stored = workspaces.flatMap(({ state }) => state.resources.filter(({ type }) => type === instanceProfile.type));
+  const held = new Set(
+    [
+      ...iam.all(profiles).flatMap(({ Roles }) => Roles.map(({ RoleName }) => RoleName)),
+      ...stored.flatMap(({ attributes }) => textsOf([attributes.role ?? null, ...listOf(attributes.roles)])),
+    ].map(iamId),
+  );
+  return ({ roleIn, parentType }, id) => {
+    if (!roleIn) return true;
+    const name = iamId(roleIn(id));
+    return held.has(name) && (!parentType || iam.find(roles, name).status !== "gone");
+  };
+}
+
+/** Every resource of these types in the states and plans, then what AWS has besides. */
+export function resourcesOf(
+  world: World,
+  workspaces: Workspace[],
+  types: ResourceType[],
+  listed: Map<string, Listed>,
+): Resource[] {
+  const concernsFleets = fleetConcernIn(world, workspaces);
+  const resources = workspaces.flatMap((workspace) => resourcesIn({ world, listed, types, concernsFleets, workspace }));
   for (const { key } of resources) listed.delete(key);
   for (const [key, { definition, region, live }] of listed)
     if (!live.ended)
@@ -149,7 +210,7 @@ export function resourcesOf(world: World, workspaces: Workspace[]): Resource[] {
         definition,
         type: definition.type,
         key,
-        address: live.id,
+        address: live.address ?? live.id,
         name: live.name,
         region,
         awsId: live.id,

@@ -32,7 +32,8 @@ export interface Problem extends Partial<Pick<Finding, Wording>> {
 /** A check that could not be made, where that is no `unknown`. */
 export interface Unchecked {
   target: Target;
-  notChecked: Pick<NotChecked, "reason" | "action">;
+  /** `check` is by default the rule's name. */
+  notChecked: Pick<NotChecked, "reason" | "action"> & { check?: string };
 }
 
 /** A part of a state that the rule has no means to check. It is neither reported nor passed. */
@@ -54,6 +55,8 @@ export interface RuleFacts {
 
 /** A check gives no outcome when it passed, and `undefined` when there was nothing for it to check. */
 export interface Rule extends RuleFacts {
+  /** It looks things up that are read on demand. Launch rules always do. */
+  readsOnDemand?: boolean;
   check?(comparison: Comparison): Outcome[] | undefined;
   checkState?(estate: Estate, workspace: Workspace): Outcome[] | undefined;
   checkAccount?(estate: Estate): Outcome[] | undefined;

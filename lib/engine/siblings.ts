@@ -2,10 +2,10 @@ import { append, groupBy, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, textsOf } from "@/lib/base/values";
 import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import { typeNamed } from "@/lib/catalog/types";
+import type { Sibling } from "@/lib/diff/field";
 import type { StateResource } from "@/lib/model/terraform/inputs";
 import type { Target } from "./resource";
-
-type Sibling = Pick<StateResource, "type" | "attributes">;
 
 /** Resources that own part of a judged one, from every state, by the id of what they belong to. */
 export type Siblings = Map<string, StateResource[]>;
@@ -20,13 +20,16 @@ export function siblingsIn(resources: StateResource[]): Siblings {
 
 export function siblingsOf(
   siblings: Siblings,
-  { awsId, name, region, stored }: Target,
+  { awsId, name, region, stored, type: ownType }: Target,
   type?: string,
 ): StateResource[] {
   const agrees = (a: string | undefined, b: string | undefined): boolean => !a || !b || a === b;
-  return (siblings.get(awsId ?? name) ?? []).filter(
-    (each) => (!type || each.type === type) && agrees(each.region, region) && agrees(each.account, stored?.account),
-  );
+  const aliases = (stored && typeNamed(ownType)?.aliasesIn?.(stored.attributes)) ?? [];
+  return unique([awsId ?? name, ...aliases])
+    .flatMap((id) => siblings.get(id) ?? [])
+    .filter(
+      (each) => (!type || each.type === type) && agrees(each.region, region) && agrees(each.account, stored?.account),
+    );
 }
 
 export const attachedBy = (siblings: Sibling[]): string[] =>

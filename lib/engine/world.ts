@@ -77,7 +77,8 @@ export class World {
     const note = (listing: ListingKind<never>, isRead: boolean, id?: string): void => {
       this.log?.push({ listing: listing as ListingKind, region, id, isRead });
     };
-    const absence = (listing: ListingKind<never>, id?: string): Gone | Unread => {
+    const absence = (listing: ListingKind<never>, itemId?: string): Gone | Unread => {
+      const id = itemId === undefined ? undefined : (listing.askedAs?.(itemId) ?? itemId);
       const indexed = indexOf(listing);
       const speaksForIt = indexed?.listing.status === "whole" && (id === undefined || (indexed.asked?.has(id) ?? true));
       note(listing, speaksForIt, id);

@@ -13,7 +13,7 @@ import type { State, Workspace } from "@/lib/model/terraform/inputs";
 import { regionsIn, wantedIn } from "./wanted";
 
 /** What is being asked, which decides what is read on demand. */
-export type Asking = Pick<Inputs, "workspaces" | "scope" | "group">;
+export type Asking = Pick<Inputs, "workspaces" | "scope" | "group" | "types">;
 export type LiveRequest = Omit<CollectRequest, "wanted" | "demands" | "isAskedAbout"> & Asking;
 
 /** Before AWS is read, a name may be any group that starts with it, or that a state has at such an address. */
@@ -31,6 +31,7 @@ export async function readLive({
   workspaces,
   scope,
   group,
+  types,
   regions: asked,
   ...request
 }: LiveRequest): Promise<Inventory> {
@@ -42,7 +43,7 @@ export async function readLive({
     regions: fallback ? [fallback] : named,
     wanted: (region) => wantedIn(workspaces, region),
     isAskedAbout: mayBeAskedAbout({ workspaces, scope, group }),
-    demands: (inventory) => demandsOf(estateOf({ inventory, workspaces, scope, group, now: new Date() })),
+    demands: (inventory) => demandsOf(estateOf({ inventory, workspaces, scope, group, types, now: new Date() })),
   });
 }
 
@@ -98,6 +99,7 @@ export function check(inputs: Inputs, rules: IgnoreRule[], notes: string[]): { h
         origin,
         takenAt,
         scope: inputs.scope,
+        types: inputs.types,
         states: inputs.workspaces.map(({ state }) => stateUsed(state)),
       },
     ],

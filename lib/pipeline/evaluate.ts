@@ -4,6 +4,7 @@ import { plainText } from "@/lib/base/search";
 import { ENGINE_VERSION, estateOf, reconcile } from "@/lib/engine";
 import type { Estate, Inputs } from "@/lib/engine/estate";
 import { demandsOf } from "@/lib/engine/launch/demands";
+import { unreadLaunchers } from "@/lib/engine/launch/graph";
 import { recheck } from "@/lib/engine/recheck";
 import { viewsOf } from "@/lib/engine/views";
 import { changesBetween } from "@/lib/engine/views/changes";
@@ -91,6 +92,7 @@ export function evaluate(request: EvaluationRequest): EvaluationResult {
     unclaimed,
     gaps,
     notChecked: byReason(notChecked),
+    types: request.types,
     copies: [...inputs.copies].map(([{ id }, { state }]) => ({ id, of: state.name })),
     states: inputs.workspaces.map(({ id, state, unsettled }) => ({
       ...stateUsed(state),
@@ -120,6 +122,7 @@ export function evaluate(request: EvaluationRequest): EvaluationResult {
   return {
     ...transitions,
     engineVersion: ENGINE_VERSION,
+    hasUnlistedLaunchers: inputs.inventory.regions.some((region) => unreadLaunchers(estate.world.in(region))),
     isUpgrade,
     details,
     resources: changedResources(viewsOf(estate, findings), request.resourceDigests),

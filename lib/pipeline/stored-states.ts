@@ -1,7 +1,8 @@
 import { sole, unique } from "@/lib/base/collections";
 import { type Keyer, keyDigests, keyerFor } from "@/lib/base/digests";
 import { readerOf } from "@/lib/catalog/schemas";
-import { isJudged } from "@/lib/catalog/types";
+import { siblingTypeNamed } from "@/lib/catalog/siblings";
+import { isFleetType } from "@/lib/catalog/types";
 import type { Inputs } from "@/lib/engine/estate";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import { STORED } from "@/lib/model/installation/documents";
@@ -23,7 +24,7 @@ const NEVER_READ: State = {
 
 export function prepareState({ name: _name, location: _location, ...read }: State, keyer: Keyer): PreparedState {
   const state = keyDigests(read, keyer);
-  const judged = state.resources.filter(({ type }) => isJudged(type));
+  const judged = state.resources.filter(({ type }) => isFleetType(type));
   const accounts = unique((judged.length > 0 ? judged : state.resources).map(({ account }) => account)).sort();
   return {
     ...blobOf(JSON.stringify(state)),
@@ -52,7 +53,7 @@ function changedAddresses(now: State, then: string | undefined): string[] {
   );
   // An attachment or a tag changes what its group is expected to have.
   const owners = new Set(
-    changed.flatMap(({ attributes }) => [attributes.autoscaling_group_name, attributes.resource_id]),
+    changed.flatMap(({ type, attributes }) => siblingTypeNamed(type)?.belongsTo?.(attributes) ?? []),
   );
   return unique([...changed, ...now.resources.filter(({ id }) => owners.has(id))].map(({ address }) => address));
 }
@@ -105,6 +106,7 @@ export function inputsOf(stored: AccountInputs, inventory: Inventory): Inputs & 
     copies,
     workspaces: all.filter((workspace) => !copies.has(workspace)),
     scope: stored.scope,
+    types: stored.types,
     now: stored.now,
     producers: stored.producers.map((producer) => ({ ...producer, outputs: JSON.parse(producer.outputs) })),
     keyer: keyerFor(stored.digestKey),

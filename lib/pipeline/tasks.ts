@@ -84,6 +84,7 @@ export const TASKS = {
       expectedAccount: inputs.account,
       // Readiness covers every group and fleet, in a state or not.
       scope: "account",
+      types: inputs.types,
       remembered: (kind, region): Attributes[] =>
         JSON.parse(remembered.find(({ listing }) => listing === `${kind} ${region}`)?.data ?? "[]"),
       onProgress: (done, total) => port?.postMessage(done / total),

@@ -3,8 +3,7 @@ import type { Attributes } from "@/lib/base/values";
 import type { Wanted } from "@/lib/catalog/listing";
 import { type Reference, referencesOf } from "@/lib/catalog/references";
 import { REFERS_TO } from "@/lib/catalog/referents";
-import { siblingTypeNamed } from "@/lib/catalog/siblings";
-import { isJudged, typeNamed } from "@/lib/catalog/types";
+import { isFleetType, typeNamed } from "@/lib/catalog/types";
 import type { Workspace } from "@/lib/model/terraform/inputs";
 
 const referencesIn = (type: string, attributes: Attributes | undefined): Reference[] =>
@@ -20,22 +19,21 @@ export function wantedIn(workspaces: Workspace[], region: string): Wanted {
     ({ plan }) => plan?.changes.filter(isHere).flatMap(({ type, after }) => referencesIn(type, after)) ?? [],
   );
   const resources = workspaces.flatMap(({ state, plan }) => [...state.resources, ...(plan?.changes ?? [])]);
-  const siblings = workspaces.flatMap(({ state }) => state.resources.filter(isHere));
-  const ofControllers = siblings.flatMap(
-    ({ type, attributes }) => siblingTypeNamed(type)?.launchesFrom?.(attributes)?.source ?? [],
-  );
+
   return {
     hasResources: resources.some(
-      (each) => isJudged(each.type) && !typeNamed(each.type)?.listing.isGlobal && isHere(each),
+      (each) => isFleetType(each.type) && !typeNamed(each.type)?.listing.isGlobal && isHere(each),
     ),
     images: unique([...stored, ...planned].map(({ to, value }) => (to === REFERS_TO.image ? value : undefined))),
-    templateVersions: [...planned, ...ofControllers].flatMap(({ template }) => template ?? []),
+    templateVersions: planned.flatMap(({ template }) => template ?? []),
   };
 }
 
 export const regionsIn = (workspaces: Workspace[]): string[] =>
   unique(
     workspaces.flatMap(({ state, plan }) =>
-      [...state.resources, ...(plan?.changes ?? [])].map(({ type, region }) => (isJudged(type) ? region : undefined)),
+      [...state.resources, ...(plan?.changes ?? [])].map(({ type, region }) =>
+        isFleetType(type) ? region : undefined,
+      ),
     ),
   ).sort();

@@ -74,6 +74,7 @@ export async function readWorkspaces(
           outputs: {},
           remoteStates: [],
           rendered: [],
+          kept: KEPT_TODAY,
         },
       });
   }

@@ -76,6 +76,7 @@ export const reportSchema = z
         origin: z.enum(["live", "imported", "none"]),
         takenAt: maybe,
         scope: z.enum(["state", "account"]),
+        types: z.array(z.string()).optional(),
         states: z.array(z.looseObject({ name: text, format: text, serial: z.number().optional(), lineage: maybe })),
         signOff: z.looseObject({ by: text, at: text, comment: text }).optional(),
       }),

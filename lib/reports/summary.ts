@@ -27,7 +27,7 @@ export function headlineOf({ status, counts, checked, ignored, notChecked }: Rep
   const hidden = ignored.reduce((sum, rule) => sum + rule.count, 0);
   const parts = [`${plural(checked, "resource")} checked`];
   if (hidden > 0) parts.push(`${plural(hidden, "finding")} ignored`);
-  if (notChecked.length > 0) parts.push(`${plural(notChecked.length, "launch check")} not made`);
+  if (notChecked.length > 0) parts.push(`${plural(notChecked.length, "check")} not made`);
   const among = parts.join(", ");
   if (status === "findings") {
     const { unknown, notice, ...alarms } = counts;
@@ -55,7 +55,7 @@ function notCheckedFacts({ notChecked }: ReportHead): Fact[] {
 }
 
 function accountFacts(
-  { account, name, regions, deniedRegions = [], origin, takenAt, scope, states, signOff }: AccountRead,
+  { account, name, regions, deniedRegions = [], origin, takenAt, scope, types, states, signOff }: AccountRead,
   signs: boolean,
 ): Fact[] {
   const read =
@@ -73,6 +73,7 @@ function accountFacts(
         .filter(Boolean)
         .join("; "),
     ],
+    ...(types ? [["Types", `Only these were judged: ${types.join(", ")}.`] satisfies Fact] : []),
     ...deniedRegionsNote(deniedRegions).map((note): Fact => ["Note", note]),
     ...states.map(
       (state): Fact => [

@@ -9,6 +9,7 @@ export function placeOf(attributes: Attributes): Place {
   if (own?.account) return { account: own.account, region: own.region };
   const targetGroup = parseArn(dig(attributes, "target_group_arns", 0));
   const zone =
+    attributes.availability_zone ??
     dig(attributes, "availability_zones", 0) ??
     dig(attributes, "launch_specification", 0, "availability_zone") ??
     dig(attributes, "launch_template_config", 0, "overrides", 0, "availability_zone");

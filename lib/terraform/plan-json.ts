@@ -10,7 +10,7 @@ import {
   textsOf,
   UNKNOWN,
 } from "@/lib/base/values";
-import { isJudged } from "@/lib/catalog/types";
+import { isFleetType, isJudged } from "@/lib/catalog/types";
 import { withoutKeys } from "@/lib/model/terraform/addresses";
 import type { Plan, PlanAction, PlannedChange, Schemas, State, TypeSchema } from "@/lib/model/terraform/inputs";
 import { type Configured, ignoredTagsOf, readConfiguration } from "./configuration";
@@ -120,7 +120,7 @@ export function readJsonPlan(name: string, document: Attributes, schemas: Schema
   for (const entry of records(document.resource_changes, "resource_changes")) {
     if (entry.mode === "data") continue;
     const idle = textsOf(dig(entry, "change", "actions")).join() === "no-op";
-    if (!idle && !isJudged(String(entry.type))) otherChanges++;
+    if (!idle && !isFleetType(String(entry.type))) otherChanges++;
     const schema = schemas.get(String(entry.type));
     if (schema && (!idle || entry.previous_address || dig(entry, "change", "importing")))
       changes.push(readChange(entry, schema, configured.get(withoutKeys(String(entry.address)))));

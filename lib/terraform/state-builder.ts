@@ -3,7 +3,7 @@ import { InputError } from "@/lib/base/errors";
 import { LIMITS, refuseMany } from "@/lib/base/limits";
 import { type Attributes, type Json, textOf } from "@/lib/base/values";
 import { keptBy, listingOfType } from "@/lib/catalog/schemas";
-import { isJudged } from "@/lib/catalog/types";
+import { isJudged, typeNamed } from "@/lib/catalog/types";
 import type { RemoteState, RenderedTemplate, Schemas, State, StateResource } from "@/lib/model/terraform/inputs";
 import { expandFlatmap } from "./flatmap";
 import { placeOf } from "./place";
@@ -61,7 +61,7 @@ export function buildState(header: StateHeader, instances: Iterable<RawInstance>
     places.regions.add(place.region);
     if (!schema) continue;
 
-    const id = raw.id ?? textOf(attributes.id);
+    const id = typeNamed(type)?.idIn?.(attributes) ?? raw.id ?? textOf(attributes.id);
     if (!id && isJudged(type)) throw new InputError(`It is damaged: ${address} has no id.`);
     const kept = withoutSecrets(attributes, schema, raw.sensitive);
     resources.push([

@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/base/collections";
-import { isJudged } from "@/lib/catalog/types";
+import { isFleetType } from "@/lib/catalog/types";
 import type { State, Workspace } from "@/lib/model/terraform/inputs";
 
 /** Copies of a state share their lineage, but so do states that were split from one. Only copies share resources too. */
@@ -9,7 +9,7 @@ export function isCopyOf(
 ): boolean {
   if (!state.lineage || state.lineage !== other.lineage) return false;
   const held = new Set(other.resources.map(({ address, id }) => `${address} ${id}`));
-  return state.resources.some(({ type, address, id }) => isJudged(type) && held.has(`${address} ${id}`));
+  return state.resources.some(({ type, address, id }) => isFleetType(type) && held.has(`${address} ${id}`));
 }
 
 /** Each copy that does not count, with the one that does: the newest, else the one with a plan, else one that could be fetched. */

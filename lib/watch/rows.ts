@@ -8,7 +8,7 @@ import type { FindingRow, ResourceRow } from "@/lib/model/installation/records";
 import type { Seen } from "./matching";
 import { blobOf } from "./snapshot-format";
 
-const STATUS_ORDER: string[] = [...VERDICTS, "unclaimed", "in-sync", "other-owner"];
+const STATUS_ORDER: string[] = [...VERDICTS, "not-checked", "unclaimed", "in-sync", "other-owner"];
 
 const twoDigits = (number: number): string => String(number).padStart(2, "0");
 const optional = (text: string | undefined): string | null => (text === undefined ? null : plainText(text));

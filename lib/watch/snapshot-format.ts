@@ -38,9 +38,9 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
   };
   const headers = withKeyedDigests(inventory, keyer).listings.map(({ items, asked, ...header }): ListingHeader => {
     const listing = nameOf(header);
-    const { id: idOf, churns, use } = listingNamed(header.kind);
+    const { id: idOf, churns, use, holdsResources } = listingNamed(header.kind);
     // What is asked for on demand comes and goes with the question, which is no change in AWS.
-    const asVersions = header.status === "whole" && !churns && use !== "on-demand";
+    const asVersions = header.status === "whole" && !churns && (use !== "on-demand" || holdsResources);
     if (asVersions)
       for (const [id, item] of new Map(items.map((each) => [idOf(each), each]))) {
         const data = JSON.stringify(steady(item));

@@ -7,7 +7,7 @@ import { images } from "@/lib/catalog/listings/images";
 import { instanceTypes } from "@/lib/catalog/listings/instance-types";
 import { templateVersions } from "@/lib/catalog/listings/template-versions";
 import { applyToTemplate, encryptRoot } from "@/lib/jobs/samples/fleet";
-import { DISK_KEY, IMAGES, SUBNETS } from "@/lib/jobs/samples/surroundings";
+import { DISK_KEY, IMAGES, KEY_PAIR, SECURITY_GROUP, SUBNETS } from "@/lib/jobs/samples/surroundings";
 import { usagesIn } from "@/lib/pipeline/uses";
 import { alarms, asBytes, caseNamed, checkFiles, filesOfFleet, findingsOf, inputsOfFiles } from "../support/cases";
 import { ACCOUNT, aFleet, REGION } from "../support/fleets";

@@ -1,4 +1,5 @@
 // The real SDK, through a faulty proxy, against a stand-in that speaks AWS's wire format.
+
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { whoChanged } from "@/lib/aws/cloudtrail";
 import { collect } from "@/lib/aws/collect";
@@ -12,7 +13,7 @@ import { stateIn } from "@/lib/pipeline/workspaces";
 import { startStandIn } from "../support/aws-stand-in";
 import { answer, refuse } from "../support/aws-wire";
 import { alarms, brief } from "../support/cases";
-import { ACCOUNT, aFleet, REGION } from "../support/fleets";
+import { ACCOUNT, addLaterTypes, aFleet, REGION } from "../support/fleets";
 import { startProxy } from "../support/proxy";
 
 let made: ReturnType<typeof aFleet>;
@@ -330,6 +331,7 @@ describe("the read-only policy", () => {
     made.batch.aws.ActivityStatus = "error";
     made.web.launcher.aws.LaunchTemplateData.ImageId =
       "resolve:ssm:/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64";
+    addLaterTypes(made);
     const other = made.fleet.service("demanding");
     Object.assign(other.group.aws, { LoadBalancerNames: ["classic"] });
     Object.assign(other.launcher.aws.LaunchTemplateData, {

@@ -1,5 +1,8 @@
 import { afterAll, describe, expect, it } from "vitest";
+import { evaluateAccount } from "@/lib/jobs/evaluate";
+import { addPolicy } from "@/lib/jobs/samples/group-parts";
 import { runScan } from "@/lib/jobs/scan";
+import { updateAccount } from "@/lib/store/accounts/accounts";
 import { remindOfReviews } from "@/lib/store/alerts/alerts";
 import { createChannel, removeChannel } from "@/lib/store/alerts/channels";
 import { listScans, queueDueScans, queuedScans } from "@/lib/store/snapshots/scans";
@@ -76,42 +79,15 @@ describe("alerts", () => {
     expect(counts).toEqual([0, 1, 1, 2]);
   });
 
-  it("stay silent through a week of autoscaling, EKS and ECS activity, and applies", async () => {
-    const watched = await account({ allStatesPresent: true });
-    const { fleet, web, api, scan, upload } = watched;
-    const tag = (Key, Value) => ({ Key, Value, PropagateAtLaunch: true });
-    for (let day = 1; day <= 7; day++) {
-      for (const capacity of [5, 2 + (day % 3)]) {
-        web.group.aws.DesiredCapacity = api.group.aws.DesiredCapacity = capacity;
-        web.group.aws.Instances = Array.from({ length: capacity }, (_, at) => ({
-          InstanceId: `i-${day}${at}`,
-          LifecycleState: "InService",
-          LaunchTemplate: web.group.aws.LaunchTemplate,
-        }));
-        await scan();
-      }
-      // EKS makes and owns a node group; ECS tags a group that it scales.
-      const nodes = fleet.service(`eks-nodes-${day}`);
-      for (const pair of Object.values(nodes)) fleet.forgotten.add(pair);
-      nodes.group.aws.Tags = [tag("eks:cluster-name", "main"), tag("eks:nodegroup-name", `nodes-${day}`)];
-      nodes.launcher.aws.LaunchTemplateName = `eks-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5${day}`;
-      if (day === 2) api.group.aws.Tags.push(tag("AmazonECSManaged", ""));
-      // An apply that a scan catches half-way.
-      web.group.aws.MaxSize = 6 + day;
-      const added = fleet.service(`service-${day}`);
-      await scan();
-      web.group.state.max_size = 6 + day;
-      await upload();
-      await scan();
-      // And a destroy.
-      for (const pair of Object.values(added)) fleet.deleted.add(pair);
-      await scan();
-      for (const pair of Object.values(added)) fleet.forgotten.add(pair);
-      await upload();
-    }
-    await scan();
-    expect(await watched.alarms()).toEqual([]);
-    expect(await eventsOf(watched)).toEqual(["baseline"]);
+  it("announce what an upgrade newly finds as one baseline", async () => {
+    const watched = await account();
+    await store.db.evaluation.updateMany({ where: { accountId: watched.id }, data: { engineVersion: 1 } });
+    watched.fleet.forgotten.add(addPolicy(watched.fleet, "web"));
+    watched.web.profile.aws.Roles = [];
+    await updateAccount(store, watched.id, { allStatesPresent: true });
+    await evaluateAccount(services, watched.id);
+    for (let times = 0; times < 3; times++) await watched.scan();
+    expect(await watched.alerts()).toMatchObject([{ event: "baseline" }, { event: "baseline", total: 3 }]);
   });
 });
 

@@ -2,7 +2,7 @@
 
 import { afterAll, describe, expect, it } from "vitest";
 import { applyToTemplate, awsFilesOf, bytesOf, encryptRoot, Fleet, planOf } from "@/lib/jobs/samples/fleet";
-import { DISK_KEY, IMAGES } from "@/lib/jobs/samples/surroundings";
+import { DISK_KEY, IMAGES, KEY_PAIR } from "@/lib/jobs/samples/surroundings";
 import { DAY_MS, dayOf } from "@/lib/store/store";
 import { startBucket } from "../support/bucket-stand-in";
 import { freshPlace } from "../support/database";

@@ -31,6 +31,12 @@ const LISTING_OF: Record<string, string> = {
   ListKeys: "kmsKeys",
   ListAliases: "keyAliases",
   ListGrants: "keyGrants",
+  DescribeInstances: "instances",
+  DescribeVolumes: "volumes",
+  DescribeFleets: "ec2Fleets",
+  DescribeLifecycleHooks: "hooks",
+  DescribeCapacityProviders: "capacityProviders",
+  GetAccountAuthorizationDetails: "rolePolicies",
 };
 
 /** Calls that answer with one thing, and no list. */
@@ -40,6 +46,15 @@ const ANSWER_OF: Record<string, string> = {
   GetEbsDefaultKmsKeyId: "defaultKey",
   DescribeKey: "keyState",
   GetKeyPolicy: "keyPolicy",
+  ListClusters: "clusters",
+  ListNodegroups: "nodeGroupNames",
+};
+
+/** Calls about one thing: where each answer names it. */
+const ID_IN_ANSWER_OF: Record<string, string[]> = {
+  GetServiceQuota: ["Quota", "QuotaCode"],
+  DescribeNodegroup: ["nodegroup", "nodegroupName"],
+  DescribeInstanceAttribute: ["InstanceId"],
 };
 
 export interface StandIn extends Listening {
@@ -55,16 +70,18 @@ function pageOf(listing: Attributes, { input, service }: AwsCall): Attributes {
     input["AutoScalingGroupNames.member.1"] ??
     input["LaunchConfigurationNames.member.1"] ??
     input["LaunchTemplateId.1"] ??
+    input["FleetId.1"] ??
+    input.AutoScalingGroupName ??
     input.LaunchTemplateId;
   const items = blocksOf(all).filter((item) => !named || Object.values(item).includes(named));
-  const start = Number(input.NextToken ?? input.Marker ?? 0);
-  const end = start + Number(input.MaxRecords ?? input.MaxResults ?? input.MaxItems ?? 1000);
+  const start = Number(input.NextToken ?? input.nextToken ?? input.Marker ?? 0);
+  const end = start + Number(input.MaxRecords ?? input.MaxResults ?? input.maxResults ?? input.MaxItems ?? 1000);
   const more =
     end >= items.length
       ? {}
       : service === "iam"
         ? { IsTruncated: true, Marker: String(end) }
-        : { NextToken: String(end) };
+        : { [service === "ecs" ? "nextToken" : "NextToken"]: String(end) };
   return { [field]: items.slice(start, end), ...more };
 }
 
@@ -90,11 +107,13 @@ export async function startStandIn(fleets: Fleet[]): Promise<StandIn> {
       .find((fleet) => fleet.account === account && (isGlobal || fleet.region === call.region))
       ?.listings();
     if (call.action === "GetCallerIdentity") return listings?.identity ?? "AccessDenied";
-    if (call.action === "GetServiceQuota")
+    const pathToId = ID_IN_ANSWER_OF[call.action];
+    if (pathToId) {
+      const asked = call.input[pathToId.at(-1) ?? ""];
       return (
-        Object.values(listings ?? {}).find((each) => dig(each, "Quota", "QuotaCode") === call.input.QuotaCode) ??
-        "NoSuchResourceException"
+        Object.values(listings ?? {}).find((each) => dig(each, ...pathToId) === asked) ?? "ResourceNotFoundException"
       );
+    }
     if (call.action in ANSWER_OF) return listings?.[ANSWER_OF[call.action] ?? ""] ?? {};
     const listing = dig(listings, LISTING_OF[call.action] ?? "") as Attributes | undefined;
     return listing ? pageOf(listing, call) : {};

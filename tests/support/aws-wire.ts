@@ -11,9 +11,17 @@ export interface AwsCall {
   input: Record<string, Json>;
 }
 
-export function callOf({ headers, method = "" }: IncomingMessage, body: Buffer): AwsCall {
+/** EKS names its action and its input in the path. */
+function eksCall(url: string): Pick<AwsCall, "action" | "input"> {
+  const [, , clusterName, , nodegroupName] = new URL(url, "http://eks").pathname.split("/").map(decodeURIComponent);
+  const action = nodegroupName ? "DescribeNodegroup" : clusterName ? "ListNodegroups" : "ListClusters";
+  return { action, input: { clusterName: clusterName ?? null, nodegroupName: nodegroupName ?? null } };
+}
+
+export function callOf({ headers, method = "", url = "" }: IncomingMessage, body: Buffer): AwsCall {
   const [, accessKey = "", region = "", service = ""] =
     /Credential=([^/]*)\/[^/]*\/([^/]*)\/([^/]*)/.exec(headers.authorization ?? "") ?? [];
+  if (service === "eks") return { service, region, accessKey, isJson: true, ...eksCall(url) };
   const target = headers["x-amz-target"]?.toString().split(".").at(-1);
   const input = target ? JSON.parse(body.toString() || "{}") : Object.fromEntries(new URLSearchParams(body.toString()));
   return { service, region, accessKey, input, action: target ?? input.Action ?? method, isJson: target !== undefined };
@@ -42,6 +50,12 @@ const EC2_NAMES: Record<string, string> = {
   SecurityGroupVpcAssociations: "securityGroupVpcAssociationSet",
   PlacementGroups: "placementGroupSet",
   CapacityReservations: "capacityReservationSet",
+  Fleets: "fleetSet",
+  Volumes: "volumeSet",
+  Reservations: "reservationSet",
+  Instances: "instancesSet",
+  "Instances.State": "instanceState",
+  "Instances.SecurityGroups": "groupSet",
 };
 
 const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");

@@ -5,7 +5,7 @@ import { estateOf, reconcile } from "@/lib/engine";
 import { recheck } from "@/lib/engine/recheck";
 import { planOf } from "@/lib/jobs/samples/fleet";
 import { alarms, caseNamed, filesOfFleet, inputsOfFiles } from "./cases";
-import { aFleet } from "./fleets";
+import { addLaterTypes, aFleet } from "./fleets";
 
 const filesOfSituation = (situation) => (typeof situation === "string" ? caseNamed(situation).files : situation);
 
@@ -57,3 +57,6 @@ export function testRule(rule, { fires, says, nearMiss, unreadable, prepare = (_
     });
   });
 }
+
+/** As `fleetWhere`, with all types. */
+export const wholeFleetWhere = (change) => fleetWhere((made) => change({ ...made, ...addLaterTypes(made) }));

@@ -3,6 +3,7 @@ import { POLICY_FORMATS, policyAs } from "@/lib/aws/policy";
 import { testAccess } from "@/lib/aws/probe";
 import { InputError } from "@/lib/base/errors";
 import { nextRuns } from "@/lib/base/schedule";
+import { RESOURCE_TYPES, typesNamed } from "@/lib/catalog/types";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import { importOrganization } from "@/lib/jobs/organization";
 import { loadSamples } from "@/lib/jobs/samples";
@@ -32,6 +33,10 @@ const settings = z
     roleArn: ACCESS.roleArn.nullable(),
     externalId: ACCESS.externalId.nullable(),
     allStatesPresent: z.boolean().describe("Report what no state claims as unmanaged."),
+    types: z
+      .array(z.enum(RESOURCE_TYPES.map(({ type }) => type)))
+      .transform(typesNamed)
+      .describe("The resource types to judge. Empty for all."),
     cron: cron.nullable(),
     timeZone,
   })

@@ -61,15 +61,23 @@ const isHere = (place: { account?: string; region?: string }, surroundings: Surr
   (!surroundings.account || place.account === surroundings.account) &&
   (!surroundings.region || !place.region || place.region === surroundings.region);
 
+/** A key's id, or its alias. */
+export function keyIdIn(value: string, surroundings: Surroundings): string {
+  const key = parseArn(value);
+  return key && isHere(key, surroundings) ? key.resource.replace(/^key\//, "") : value;
+}
+
 export const kmsKey = (options: Options = {}): Field =>
   text("kms_key_id", {
-    canonical(value, _owner, surroundings) {
-      const key = parseArn(value);
-      return key && isHere(key, surroundings) ? key.resource.replace(/^key\//, "") : value;
-    },
+    canonical: (value, _owner, surroundings) => keyIdIn(value, surroundings),
     why: "The ARN is that of the same key, in this account and region.",
     ...options,
   });
+
+export const caseless: Options = { canonical: (name) => name.toLowerCase(), why: "IAM names ignore case." };
+
+/** For tags that no listing returns: only a plan's two halves can be compared. */
+export const unlistedTagFields = (): Field[] => tagFields({ api: () => undefined, keptWhenOmitted: true });
 
 export const profileSpelling: Options = {
   canonical(value, _owner, surroundings) {
@@ -97,7 +105,7 @@ export const volumeFields: Field[] = [
 ];
 
 /** A template by id, by name or by both. AWS returns both, whichever was configured. */
-export function templateSpecification(id: string, name: string): Field[] {
+export function templateSpecification(id: string, name: string, version: Options = {}): Field[] {
   const known = (source: Attributes, surroundings: Surroundings) =>
     itemOf(
       findTemplate(surroundings.aws, {
@@ -116,7 +124,7 @@ export function templateSpecification(id: string, name: string): Field[] {
   return [
     text(id, half(id, name, "LaunchTemplateId")),
     text(name, { ...half(name, id, "LaunchTemplateName"), notInHcl: id }),
-    text("version", { computed: true, awsDefault: "$Default", why: "No version means $Default." }),
+    text("version", { computed: true, awsDefault: "$Default", why: "No version means $Default.", ...version }),
   ];
 }
 

@@ -43,6 +43,6 @@ export const isFailingFleet = (fleet: SpotFleet): boolean =>
   fleet.ActivityStatus === "error" || fleet.SpotFleetRequestState === "failed";
 
 export const templatesOfFleet = (fleet: Attributes): TemplateSpecification[] =>
-  blocksOf(dig(fleet, "SpotFleetRequestConfig", "LaunchTemplateConfigs"))
+  blocksOf(dig(fleet.SpotFleetRequestConfig ?? fleet, "LaunchTemplateConfigs"))
     .map((config) => config.LaunchTemplateSpecification)
     .filter(isBlock);

@@ -1,8 +1,10 @@
 import type { ListingDefinition } from "../listing";
 import { activities } from "./activities";
+import { capacityProviders } from "./capacity-providers";
 import { classicBalancers } from "./classic-balancers";
 import { defaultKey } from "./default-key";
 import { diskSnapshots } from "./disk-snapshots";
+import { ec2Fleets, instantFleets } from "./ec2-fleets";
 import { encryptionDefault } from "./encryption-default";
 import { fleetHistory } from "./fleet-history";
 import { fleetInstances } from "./fleet-instances";
@@ -12,6 +14,7 @@ import { groups } from "./groups";
 import { imageAliases } from "./image-aliases";
 import { images } from "./images";
 import { instanceTypes } from "./instance-types";
+import { instanceUserData } from "./instance-user-data";
 import { instances } from "./instances";
 import { keyAliases } from "./key-aliases";
 import { keyDetails } from "./key-details";
@@ -20,22 +23,27 @@ import { keyPairs } from "./key-pairs";
 import { keyPolicies } from "./key-policies";
 import { kmsKeys } from "./kms-keys";
 import { launchConfigurations } from "./launch-configurations";
+import { lifecycleHooks } from "./lifecycle-hooks";
 import { metadataDefaults } from "./metadata-defaults";
+import { clusters, nodeGroupNames, nodeGroups } from "./node-groups";
 import { placementGroups } from "./placement-groups";
 import { profiles } from "./profiles";
 import { quotas } from "./quotas";
 import { reservations } from "./reservations";
+import { policiesByRole, rolePolicies } from "./role-policies";
 import { roles } from "./roles";
 import { scalingPolicies } from "./scaling-policies";
 import { scalingTargets } from "./scaling-targets";
 import { scheduledActions } from "./scheduled-actions";
 import { securityGroupVpcs } from "./security-group-vpcs";
 import { securityGroups } from "./security-groups";
+import { singleInstances } from "./single-instances";
 import { subnets } from "./subnets";
 import { targetGroups } from "./target-groups";
 import { templateVersions } from "./template-versions";
 import { templates } from "./templates";
 import { typeOfferings } from "./type-offerings";
+import { volumes } from "./volumes";
 
 /** In the order of the export script, where a listing by id comes after the files that name the ids. */
 export const LISTINGS: ListingDefinition[] = [
@@ -57,6 +65,18 @@ export const LISTINGS: ListingDefinition[] = [
   scheduledActions,
   scalingTargets,
   instances,
+  singleInstances,
+  volumes,
+  instanceUserData,
+  lifecycleHooks,
+  ec2Fleets,
+  instantFleets,
+  clusters,
+  nodeGroupNames,
+  nodeGroups,
+  capacityProviders,
+  rolePolicies,
+  policiesByRole,
   fleetInstances,
   activities,
   fleetHistory,

@@ -5,7 +5,7 @@ import type { ItemOf } from "../listing";
 import { defineListing, filter, maybeText } from "../listing";
 
 const GROUP_TAG = "aws:autoscaling:groupName";
-const FLEET_TAG = "aws:ec2spot:fleet-request-id";
+const FLEET_TAGS = ["aws:ec2spot:fleet-request-id", "aws:ec2:fleet-id"];
 
 const schema = z.object({
   InstanceId: z.string(),
@@ -19,6 +19,12 @@ export type Instance = ItemOf<typeof schema>;
 const tagValue = (instance: Attributes, key: string): string | undefined =>
   textOf(blocksOf(instance.Tags).find((tag) => tag.Key === key)?.Value);
 
+/** The group and the fleet that an instance belongs to. */
+export const membershipOf = (instance: Attributes): Pick<Instance, "Group" | "Fleet"> => ({
+  Group: tagValue(instance, GROUP_TAG),
+  Fleet: FLEET_TAGS.map((key) => tagValue(instance, key)).find(Boolean),
+});
+
 export const instances = defineListing({
   kind: "instances",
   noun: "instances",
@@ -26,7 +32,7 @@ export const instances = defineListing({
   call: "DescribeInstances",
   input: {
     MaxResults: 1000,
-    Filters: [filter("instance-state-name", "running"), filter("tag-key", GROUP_TAG, FLEET_TAG)],
+    Filters: [filter("instance-state-name", "pending", "running", "stopping", "stopped")],
   },
   probe: { MaxResults: 5 },
   key: "Reservations",
@@ -37,11 +43,12 @@ export const instances = defineListing({
       InstanceId: instance.InstanceId,
       State: dig(instance, "State", "Name"),
       ProfileArn: dig(instance, "IamInstanceProfile", "Arn"),
-      Group: tagValue(instance, GROUP_TAG),
-      Fleet: tagValue(instance, FLEET_TAG),
+      ...membershipOf(instance),
     })),
   id: (instance) => instance.InstanceId,
   use: "evidence",
   churns: true,
   saved: { file: "instances" },
 });
+
+export const hasEnded = ({ State }: { State?: string }): boolean => /^(terminated|shutting-down)$/.test(State ?? "");

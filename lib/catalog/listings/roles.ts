@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Attributes } from "@/lib/base/values";
 import { dig } from "@/lib/base/values";
 import { lastSegment } from "@/lib/model/aws/arn";
-import { coversAction, statementsIn, stringsIn } from "../iam-policy";
+import { canonicalPolicy, coversAction, statementsIn, stringsIn } from "../iam-policy";
 import { defineListing, maybeFlag, maybeText, maybeTexts } from "../listing";
 
 export const roleSchema = z.object({
@@ -12,6 +12,9 @@ export const roleSchema = z.object({
   TrustedServices: maybeTexts,
   DeniedServices: maybeTexts,
   IsTrustDamaged: maybeFlag,
+  Path: maybeText,
+  /** In canonical form. Absent in profiles, and in snapshots of the first release. */
+  TrustPolicy: maybeText,
 });
 export type IamRole = z.infer<typeof roleSchema>;
 
@@ -45,7 +48,7 @@ export const roles = defineListing({
   token: "Marker",
   key: "Roles",
   schema: roleSchema,
-  keep: keepRole,
+  keep: (role) => ({ ...keepRole(role), Path: role.Path, TrustPolicy: canonicalPolicy(role.AssumeRolePolicyDocument) }),
   // IAM names ignore case.
   id: (role) => role.RoleName.toLowerCase(),
   use: "needed",

@@ -9,6 +9,8 @@ const schema = z.object({
   MaxSize: maybeNumber,
   DesiredCapacity: maybeNumber,
   StartTime: maybeText,
+  /** Empty when it has no end. Absent in snapshots of the first release. */
+  EndTime: maybeText,
   Recurrence: maybeText,
   TimeZone: maybeText,
 });
@@ -22,7 +24,10 @@ export const scheduledActions = defineListing({
   input: { MaxRecords: 100 },
   key: "ScheduledUpdateGroupActions",
   schema,
-  keep: (action) => withTimes(pick(action, ...Object.keys(schema.shape)), "StartTime"),
+  keep(action) {
+    const kept = withTimes(pick(action, ...Object.keys(schema.shape)), "StartTime", "EndTime");
+    return { ...kept, EndTime: kept.EndTime ?? "" };
+  },
   id: (action) => `${action.AutoScalingGroupName}:${action.ScheduledActionName}`,
   use: "needed",
   saved: { file: "schedules" },

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { append } from "@/lib/base/collections";
+import { groupBy } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { recordOf } from "@/lib/base/values";
 import type { Listing } from "@/lib/model/aws/inventory";
 import type { Lookup, Lookups } from "@/lib/model/aws/lookups";
 import { GONE, itemOf } from "@/lib/model/aws/lookups";
 import type { Collector, ItemOf, ListingDefinition, Pages } from "../listing";
-import { defineListing, digestUserData, isNotFound, maybeText, optional } from "../listing";
+import { defineListing, digestUserData, isNotFound, maybeText, optional, ownNameIn, parentIn } from "../listing";
 import { mappingSchema } from "../shapes";
 import { fleets, isLiveFleet, templatesOfFleet } from "./fleets";
 import { groupsShortOfInstances } from "./group-instances";
@@ -38,6 +38,7 @@ export const templateVersions: ListingDefinition<TemplateVersion> = defineListin
   use: "needed",
   holdsUserData: true,
   read: readVersions,
+  readMore: readMoreVersions,
   saved: {
     file: "versions",
     lines: `rm -f versions-*.json
@@ -93,16 +94,31 @@ async function readVersions(from: Collector): Promise<Listing<TemplateVersion>> 
   const memory = new Map(trusted.map((version) => [templateVersions.id(version), version]));
   const have = new Set(current.items.map(templateVersions.id));
   const recalled: TemplateVersion[] = [];
-  const toFetch = new Map<string, string[]>();
+  const toFetch: string[] = [];
   for (const key of wanted.filter((each) => !have.has(each))) {
-    const [id = "", number = ""] = key.split(":");
     const known = memory.get(key);
     if (known) recalled.push(known);
-    else append(toFetch, id, number);
+    else toFetch.push(key);
   }
-  const calls = await Promise.all([...toFetch].map(([id, numbers]) => readNumbered(from, id, numbers)));
-  const pinned = from.gather(templateVersions, calls.flat(), wanted);
+  const pinned = from.gather(templateVersions, await readPinned(from, toFetch), wanted);
   return { ...pinned, items: [...current.items, ...recalled, ...pinned.items] };
+}
+
+async function readPinned(from: Collector, keys: string[]): Promise<Pages[]> {
+  const byTemplate = [...groupBy(keys, parentIn)];
+  return (await Promise.all(byTemplate.map(([id, same]) => readNumbered(from, id, same.map(ownNameIn))))).flat();
+}
+
+/** EC2 Fleets and node groups are read later, and can be pinned to further versions. */
+async function readMoreVersions(
+  from: Collector,
+  soFar: Listing<TemplateVersion>,
+  keys: string[],
+): Promise<Listing<TemplateVersion>> {
+  const asked = new Set(soFar.asked);
+  const fresh = keys.filter((key) => !asked.has(key));
+  const more = from.gather(templateVersions, await readPinned(from, fresh), [...asked, ...fresh]);
+  return more.status === "whole" ? { ...more, items: [...soFar.items, ...more.items] } : soFar;
 }
 
 export function versionNumberOf(

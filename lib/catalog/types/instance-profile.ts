@@ -1,10 +1,8 @@
-import { type Field, strings, text } from "@/lib/diff/field";
-import { arn, identityFields, namePrefix, tagFields } from "../fields/common";
+import { strings, text } from "@/lib/diff/field";
+import { arn, caseless, identityFields, namePrefix, unlistedTagFields } from "../fields/common";
 import { profiles } from "../listings/profiles";
 import { REFERS_TO } from "../referents";
 import { defineType } from "../resource-type";
-
-const caseless: Partial<Field> = { canonical: (name) => name.toLowerCase(), why: "IAM names ignore case." };
 
 const TAG_CALLS = ["TagInstanceProfile", "UntagInstanceProfile"];
 
@@ -25,8 +23,7 @@ export const instanceProfile = defineType({
     text("path", { awsDefault: "/" }),
     text("role", { ...caseless, api: "Roles.0.RoleName", also: ["roles"], refers: REFERS_TO.role }),
     strings("roles", { refers: REFERS_TO.role, merged: true, legacy: true, computed: true, api: () => undefined }),
-    // ListInstanceProfiles returns no tags, so only a plan's two halves can be compared.
-    ...tagFields({ api: () => undefined, keptWhenOmitted: true }),
+    ...unlistedTagFields(),
     ...identityFields,
     arn,
     namePrefix,

@@ -1,10 +1,10 @@
 import { unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
-import { blocksOf, dig, recordOf, textOf } from "@/lib/base/values";
+import { blocksOf, textOf } from "@/lib/base/values";
 import { splitDisksAt } from "../fields/disks";
+import { optionsOfTemplateConfigs, poolAt } from "../fields/template-configs";
 import type { LaunchOption, LaunchSettings } from "../launch-settings";
-import { blockAt, settingAt, textAt, textsAt } from "../launch-settings";
-import { templateReference } from "../references";
+import { settingAt, textAt, textsAt } from "../launch-settings";
 
 function ownSettings(fleet: Attributes): LaunchSettings {
   const fleetRole = textOf(fleet.iam_fleet_role);
@@ -18,13 +18,6 @@ function ownSettings(fleet: Attributes): LaunchSettings {
     ),
   };
 }
-
-/** What a launch specification and an override have in common. */
-const poolAt = (fleet: Attributes, path: string): LaunchSettings => ({
-  instanceType: textAt(fleet, `${path}.instance_type`),
-  subnets: textsAt(fleet, `${path}.subnet_id`),
-  zones: textsAt(fleet, `${path}.availability_zone`),
-});
 
 export function fleetLaunchOptions(fleet: Attributes): LaunchOption[] {
   const own = ownSettings(fleet);
@@ -42,25 +35,5 @@ export function fleetLaunchOptions(fleet: Attributes): LaunchOption[] {
       },
     };
   });
-  for (const [at, config] of blocksOf(fleet.launch_template_config).entries()) {
-    const path = `launch_template_config.${at}`;
-    const source = templateReference(
-      recordOf(dig(config, "launch_template_specification", 0)),
-      `${path}.launch_template_specification.0`,
-    );
-    const overrides = blocksOf(config.overrides);
-    if (overrides.length === 0) options.push({ source, settings: own });
-    for (const position of overrides.keys()) {
-      const override = `${path}.overrides.${position}`;
-      options.push({
-        source,
-        settings: {
-          ...own,
-          ...poolAt(fleet, override),
-          requirements: blockAt(fleet, `${override}.instance_requirements`),
-        },
-      });
-    }
-  }
-  return options;
+  return [...options, ...optionsOfTemplateConfigs(fleet, "overrides", own)];
 }

@@ -13,6 +13,7 @@ import {
   timeouts,
 } from "../fields/common";
 import { splitDiskFields } from "../fields/disks";
+import { poolLabel } from "../fields/template-configs";
 import { fleets, isLiveFleet } from "../listings/fleets";
 import { REFERS_TO } from "../referents";
 import { defineType, EC2_TAG_CALLS } from "../resource-type";
@@ -31,8 +32,6 @@ const subnets: Partial<Field> = {
   refers: REFERS_TO.subnet,
   why: "They are the same subnets, in another order or spacing.",
 };
-const label = (member: Attributes): string =>
-  [member.instance_type, member.subnet_id || member.availability_zone].flatMap((part) => textOf(part) ?? []).join(" ");
 
 const launchSpecification = set(
   "launch_specification",
@@ -76,7 +75,7 @@ const launchSpecification = set(
     }),
     ...splitDiskFields("ami", { kmsKey: true, noDevice: false }),
   ],
-  { api: "LaunchSpecifications", labelOf: label },
+  { api: "LaunchSpecifications", labelOf: poolLabel },
 );
 
 const launchTemplateConfig = set(
@@ -94,7 +93,7 @@ const launchTemplateConfig = set(
         number("weighted_capacity", { computed: true }),
         instanceRequirements("max_spot_price_as_percentage_of_optimal_on_demand_price"),
       ],
-      { labelOf: label },
+      { labelOf: poolLabel },
     ),
   ],
   {

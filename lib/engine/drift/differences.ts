@@ -6,7 +6,7 @@ import { NOT_SET, showCell } from "@/lib/diff/display";
 import type { Side, Surroundings } from "@/lib/diff/field";
 import type { Row } from "@/lib/diff/rows";
 import { differs, keyOf, lineageOf, pathOf, rowsWhere } from "@/lib/diff/rows";
-import { expectedOf, sharedAnalysis } from "../comparison";
+import { awsAttributesOf, expectedOf, sharedAnalysis } from "../comparison";
 import type { Problem, Rule } from "../rule";
 import type { Explanation } from "./explanations";
 import { explanationOf } from "./explanations";
@@ -33,7 +33,9 @@ export interface Difference {
 
 /** Nothing when there is no state, or nothing in AWS, to compare. */
 export const driftOf = sharedAnalysis((comparison): { rows: Row[]; differences: Difference[] } | undefined => {
-  const { resource, surroundings, aws } = comparison;
+  const { estate, resource, surroundings } = comparison;
+  // Asked for anew, so that a finding rests on the listings behind AWS's side too.
+  const aws = awsAttributesOf(estate, resource);
   const state = expectedOf(comparison);
   if (!aws || !state || resource.stored?.deposed) return undefined;
   const rows = align(fieldsThatMayDiffer(resource.definition.fields, state, aws), { state, aws }, surroundings);
@@ -54,7 +56,7 @@ export const driftOf = sharedAnalysis((comparison): { rows: Row[]; differences: 
 
 /** The check of a notice that stands in place of drift. */
 export const differencesMadeBy =
-  (by: "scaling" | "service"): Rule["check"] =>
+  (by: "scaling" | "service" | "addition"): Rule["check"] =>
   (comparison) =>
     driftOf(comparison)?.differences.flatMap(({ explanation, place }) =>
       explanation.by === by ? { ...place, summary: explanation.summary, evidence: explanation.evidence } : [],

@@ -5,6 +5,8 @@ import { scalingPolicies } from "@/lib/catalog/listings/scaling-policies";
 import { scalingTargets } from "@/lib/catalog/listings/scaling-targets";
 import { scheduledActions } from "@/lib/catalog/listings/scheduled-actions";
 import { SCALING_TARGET_TYPE } from "@/lib/catalog/siblings";
+import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
+import { spotFleet } from "@/lib/catalog/types/spot-fleet";
 import { show } from "@/lib/diff/display";
 import type { Row } from "@/lib/diff/rows";
 import { lineageOf } from "@/lib/diff/rows";
@@ -15,8 +17,8 @@ import { siblingsOf } from "../siblings";
 import { scheduleThatSet } from "./schedules";
 
 export type Explanation =
-  | { by: "scaling" | "service"; summary: string; evidence?: string[] }
-  | { by: "ignore_tags" }
+  | { by: "scaling" | "service" | "addition"; summary: string; evidence?: string[] }
+  | { by: "ignore_tags" | "sibling" }
   | { by: "unread"; unread: Unread; question: string }
   | { by: "nothing"; evidence: string[] };
 
@@ -86,7 +88,10 @@ function tag({ resource }: Comparison, row: Row, key: string): Explanation {
 export function explanationOf(comparison: Comparison, row: Row): Explanation {
   const [top, member] = lineageOf(row);
   if (top?.field.holdsTags && member?.member !== undefined) return tag(comparison, row, member.member);
-  if (row.parent) return unexplained();
+  const { definition, live } = comparison.resource;
+  const excuse = live && definition.excuse?.(row, live, comparison.surroundings);
+  if (excuse) return excuse;
+  if (row.parent || (definition !== autoScalingGroup && definition !== spotFleet)) return unexplained();
   const { name } = row.field;
   const was = (): string => show(row.cells.state?.raw ?? 0);
   if (name === "desired_capacity") return desiredCapacity(comparison, was());

@@ -1,17 +1,21 @@
 // Which scheduled actions can have set a group's size.
 
+import { byText } from "@/lib/base/collections";
 import { nextRuns } from "@/lib/base/schedule";
-import type { Json } from "@/lib/base/values";
+import type { Attributes } from "@/lib/base/values";
 import { textOf } from "@/lib/base/values";
+import { listed, utcMinute } from "@/lib/base/words";
 import { scheduledActions } from "@/lib/catalog/listings/scheduled-actions";
-import { SCHEDULE_TYPE } from "@/lib/catalog/siblings";
+import { schedule } from "@/lib/catalog/types/schedule";
 import type { Comparison } from "../comparison";
 import { siblingsOf } from "../siblings";
 
 interface Schedule {
   name: string;
-  sizes: { min_size?: Json; max_size?: Json };
+  sizes: Attributes;
+  isInAws?: boolean;
   startTime?: string;
+  endTime?: string;
   recurrence?: string;
   timeZone?: string;
 }
@@ -25,25 +29,33 @@ function nextOccurrence({ recurrence = "", timeZone = "UTC" }: Schedule, now: Da
 }
 
 /** AWS moves a recurring action's start to its next run, so only a start beyond that one says that it has not begun. */
-function canHaveRun(schedule: Schedule, now: Date): boolean {
-  const start = Date.parse(schedule.startTime ?? "");
+function canHaveRun(action: Schedule, now: Date): boolean {
+  const start = Date.parse(action.startTime ?? "");
   if (!(start > now.getTime())) return true;
-  const next = schedule.recurrence ? nextOccurrence(schedule, now) : undefined;
+  const next = action.recurrence ? nextOccurrence(action, now) : undefined;
   return next !== undefined && start <= next.getTime();
+}
+
+function nextRunOf(action: Schedule, now: Date): Date | undefined {
+  const start = new Date(action.startTime ?? Number.NaN);
+  const next = start > now ? start : action.recurrence ? nextOccurrence(action, now) : undefined;
+  return next && next > new Date(action.endTime || Number.NaN) ? undefined : next;
 }
 
 function schedulesOf({ estate, resource, lookups }: Comparison): Schedule[] {
   const inAws = lookups.where(scheduledActions, "AutoScalingGroupName", resource.name).map(
     (action): Schedule => ({
       name: action.ScheduledActionName,
-      sizes: { min_size: action.MinSize, max_size: action.MaxSize },
+      sizes: { min_size: action.MinSize, max_size: action.MaxSize, desired_capacity: action.DesiredCapacity },
+      isInAws: true,
+      endTime: action.EndTime,
       startTime: action.StartTime,
       recurrence: action.Recurrence,
       timeZone: action.TimeZone,
     }),
   );
   // A one-off action leaves the listing once it has run.
-  const inStates = siblingsOf(estate.siblings, resource, SCHEDULE_TYPE).map(
+  const inStates = siblingsOf(estate.siblings, resource, schedule.type).map(
     ({ attributes, address }): Schedule => ({
       name: textOf(attributes.scheduled_action_name) ?? address,
       sizes: attributes,
@@ -61,4 +73,25 @@ export function scheduleThatSet(comparison: Comparison, bound: "min_size" | "max
     (each) => Number(each.sizes[bound] ?? -1) === comparison.aws?.[bound] && canHaveRun(each, comparison.estate.time),
   );
   return setters.map(({ name }) => name).sort()[0];
+}
+
+const SIZE_WORDS = { min_size: "minimum", max_size: "maximum", desired_capacity: "desired" };
+
+export const sizesInWords = (sizes: Attributes): string =>
+  listed(
+    Object.entries(SIZE_WORDS).flatMap(([size, word]) =>
+      Number(sizes[size] ?? -1) >= 0 ? `${word} ${sizes[size]}` : [],
+    ),
+  );
+
+/** The scheduled action that will next change a group's size, in words. */
+export function nextResizeOf(comparison: Comparison): string | undefined {
+  const runs = schedulesOf(comparison).flatMap((action) => {
+    const at = action.isInAws && nextRunOf(action, comparison.estate.time);
+    return at ? [{ action, at }] : [];
+  });
+  const [first] = runs.sort((a, b) => Number(a.at) - Number(b.at) || byText(a.action.name, b.action.name));
+  if (!first) return undefined;
+  const { name, sizes } = first.action;
+  return `At ${utcMinute(first.at)}, the scheduled action ${name} sets ${sizesInWords(sizes)}.`;
 }

@@ -1,18 +1,17 @@
 import { append, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import type { LaunchOption, LaunchSettings, Setting } from "@/lib/catalog/launch-settings";
-import { settingAt } from "@/lib/catalog/launch-settings";
 import type { Reference } from "@/lib/catalog/references";
 import { REFERS_TO } from "@/lib/catalog/referents";
-import { siblingTypeNamed } from "@/lib/catalog/siblings";
-import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import { findItem, listItems } from "@/lib/catalog/resource-type";
+import { LAUNCHER_TYPES } from "@/lib/catalog/types";
 import type { Lookups, Unread } from "@/lib/model/aws/lookups";
-import type { Workspace } from "@/lib/model/terraform/inputs";
 import { awsAttributesOf } from "../comparison";
 import type { Estate } from "../estate";
+import { makesNew } from "../future";
 import { plannedAttributesOf } from "../plan/after";
 import type { Resource, Target } from "../resource";
-import { isLauncher, isRunning, targetAt } from "../resource";
+import { isRunning } from "../resource";
 import type { LookedUp } from "../world";
 import type { Source } from "./sources";
 import { findSource } from "./sources";
@@ -61,12 +60,10 @@ export function isOverridden({ option: { settings } }: Launch, { to }: Reference
 }
 
 /** Nothing can be said about who uses a template while the groups or fleets are not all listed. */
-export function unreadLaunchers(aws: Lookups): Unread | undefined {
-  const absences = RESOURCE_TYPES.filter(({ launchOptions }) => launchOptions).map(({ listing }) =>
-    aws.absence(listing),
-  );
-  return absences.find((absence) => absence.status === "unread");
-}
+export const unreadLaunchers = (aws: Lookups, types = LAUNCHER_TYPES): Unread | undefined =>
+  types.map((definition) => listItems(definition, aws).unread).find(Boolean);
+
+const FIRST_LAUNCHER_TYPES = LAUNCHER_TYPES.filter(({ isAddedLater }) => !isAddedLater);
 
 /** For each group and fleet, every way in which it can launch: as AWS is now, or as the plans would leave it. */
 export class LaunchGraph {
@@ -80,42 +77,30 @@ export class LaunchGraph {
   ) {
     for (const key of estate.byKey.keys()) {
       const launcher = estate.resourceAt(key);
-      const attributes = launcher && isLauncher(launcher) ? this.attributesOf(launcher) : undefined;
-      if (launcher && attributes)
-        for (const option of launcher.definition.launchOptions?.(attributes) ?? []) this.add(launcher, option);
-    }
-    for (const workspace of estate.inputs.workspaces) this.addControllers(workspace);
-  }
-
-  /** A node group launches from the copy that EKS made of its template, in subnets of its own. */
-  private addControllers(workspace: Workspace): void {
-    const changes = new Map(
-      this.moment === "planned" ? workspace.plan?.changes.map((change) => [change.address, change]) : [],
-    );
-    for (const stored of workspace.state.resources) {
-      const launchesFrom = siblingTypeNamed(stored.type)?.launchesFrom;
-      if (!launchesFrom) continue;
-      const change = changes.get(stored.address);
-      const use = launchesFrom(change ? (change.after ?? {}) : stored.attributes);
-      const [region] = this.estate.world.regionsFor(stored.region);
-      if (!use || region === undefined) continue;
-      const launcher = { ...targetAt(workspace, stored.address, region), name: use.name ?? stored.id, change };
-      this.add(launcher, { source: use.source, settings: { subnets: settingAt<string[]>("subnet_ids", undefined) } });
+      if (!launcher?.definition.launchOptions) continue;
+      const attributes = this.attributesOf(launcher);
+      // Without its listing, its state still shows which template it uses.
+      const presumed = launcher.definition.isAddedLater && launcher.presence.status === "unread" && !launcher.change;
+      const written = attributes ?? (presumed ? this.needed(launcher, launcher.stored?.attributes) : undefined);
+      for (const option of written ? launcher.definition.launchOptions(written) : [])
+        this.add(launcher, option, attributes === undefined);
     }
   }
 
-  private add(launcher: Target, option: LaunchOption): void {
+  private add(launcher: Resource, option: LaunchOption, isPresumed: boolean): void {
     const { source: reference } = option;
-    const [found, lookups] = this.estate.world.recording(
-      () => reference && findSource(this.estate, this.moment, launcher, reference),
-    );
+    const [found, lookups] = this.estate.world.recording(() => {
+      const { definition, awsId, region } = launcher;
+      if (definition.isAddedLater && awsId) findItem(definition, this.estate.world.in(region), awsId);
+      return reference && findSource(this.estate, this.moment, launcher, reference);
+    });
     const source = found?.status === "found" ? found.source : undefined;
     const launch: Launch = {
       launcher,
       option,
       source,
       sourceKey: found?.key,
-      isIncomplete: reference !== undefined && !source,
+      isIncomplete: isPresumed || (reference !== undefined && !source),
       settings: effectiveSettings(launcher, option, source),
     };
     this.lookups.set(launch, lookups);
@@ -130,8 +115,14 @@ export class LaunchGraph {
 
   /** Nothing when the resource is not there at this moment. */
   attributesOf(resource: Resource): Attributes | undefined {
-    if (this.moment === "planned") return plannedAttributesOf(this.estate, resource);
-    return isRunning(resource) ? awsAttributesOf(this.estate, resource) : undefined;
+    if (this.moment === "planned") return this.needed(resource, plannedAttributesOf(this.estate, resource));
+    return isRunning(resource) ? this.needed(resource, awsAttributesOf(this.estate, resource)) : undefined;
+  }
+
+  /** What launches only once needs its image, its key pair and the like no longer. */
+  private needed({ definition, change }: Resource, attributes: Attributes | undefined): Attributes | undefined {
+    if (!attributes || (this.moment === "planned" && makesNew(change))) return attributes;
+    return definition.neededAfterLaunch?.(attributes) ?? attributes;
   }
 
   launchesOf({ key }: Pick<Target, "key">): Launch[] {
@@ -140,7 +131,7 @@ export class LaunchGraph {
 
   /** The launches that use a template or launch configuration. Which there are rests on the launchers' listings. */
   launchesFrom(source: Resource): Launch[] {
-    if (source.definition.launchSettings) unreadLaunchers(this.estate.world.in(source.region));
+    if (source.definition.launchSettings) unreadLaunchers(this.estate.world.in(source.region), FIRST_LAUNCHER_TYPES);
     return this.replayed(this.bySource.get(source.key));
   }
 

@@ -10,13 +10,13 @@ import { resourceKeyOf } from "@/lib/catalog/resource-type";
 import { instanceProfile } from "@/lib/catalog/types/instance-profile";
 import { lastSegment, parseArn } from "@/lib/model/aws/arn";
 import { GLOBAL } from "@/lib/model/aws/inventory";
-import type { Lookup, Lookups } from "@/lib/model/aws/lookups";
+import type { Lookup, Lookups, Referent } from "@/lib/model/aws/lookups";
 import { itemOf } from "@/lib/model/aws/lookups";
 import { outOfReach } from "../rules/unknown/out-of-reach";
 import type { Fault, Following } from "./reference-rule";
 
 export const PROFILE_REFERENTS = [REFERS_TO.profile, REFERS_TO.profileName, REFERS_TO.profileArn];
-export const ROLE_REFERENTS = [REFERS_TO.role, REFERS_TO.fleetRole];
+export const ROLE_REFERENTS: Referent[] = [REFERS_TO.role, REFERS_TO.fleetRole, REFERS_TO.hookRole];
 
 export const NO_CREDENTIALS_FOLLOW = "would launch instances with no credentials";
 

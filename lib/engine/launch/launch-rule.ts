@@ -2,7 +2,6 @@
 
 import { groupBy, remembered, unique } from "@/lib/base/collections";
 import { listed } from "@/lib/base/words";
-import { isJudged } from "@/lib/catalog/types";
 import type { Gone, Lookups, Unread } from "@/lib/model/aws/lookups";
 import type { Comparison } from "../comparison";
 import { sharedAnalysis } from "../comparison";
@@ -70,11 +69,9 @@ export interface Judgement {
 export function judgeLaunches(rule: Definition, estate: Estate, moment: Moment, launches: Launch[]): Judgement {
   const judgement: Judgement = { applies: false, isBlocked: launches.length > 0, faults: [], notMade: [] };
   for (const { settings, launcher, source, isIncomplete } of launches) {
-    // A controller, such as EKS, fills in what the template leaves out.
-    const canBeJudged = !isIncomplete && isJudged(launcher.type);
-    const verdict = canBeJudged
-      ? rule.judge(settings, { estate, aws: estate.world.in(launcher.region), moment, launcher, source })
-      : undefined;
+    const verdict = isIncomplete
+      ? undefined
+      : rule.judge(settings, { estate, aws: estate.world.in(launcher.region), moment, launcher, source });
     const isFault = typeof verdict === "object" && "problem" in verdict;
     judgement.applies ||= verdict !== undefined;
     judgement.isBlocked &&= isFault && !verdict.isWarning;
@@ -91,7 +88,8 @@ export function judgeLaunches(rule: Definition, estate: Estate, moment: Moment, 
 const launchesAround = sharedAnalysis(({ estate, resource }): Record<Moment, Launch[][]> => {
   const around = (graph: LaunchGraph | undefined): Launch[][] => {
     if (!graph) return [];
-    if (isLauncher(resource)) return [graph.launchesOf(resource)].filter((launches) => launches.length > 0);
+    if (resource.definition.launchOptions)
+      return [graph.launchesOf(resource)].filter((launches) => launches.length > 0);
     const launches = graph.launchesFrom(resource);
     const launchers = unique(launches.map(({ launcher }) => launcher)).filter(
       (each) => estate.inputs.group === undefined || estate.isAsked(each),

@@ -2,13 +2,16 @@ import { distance } from "fastest-levenshtein";
 import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import { listed } from "@/lib/base/words";
+import { ownNameIn } from "@/lib/catalog/listing";
+import { ec2Fleets } from "@/lib/catalog/listings/ec2-fleets";
 import { fleets } from "@/lib/catalog/listings/fleets";
 import { groups } from "@/lib/catalog/listings/groups";
 import type { ListingKind } from "@/lib/model/aws/lookups";
 import type { Resource } from "../resource";
 import { isLauncher, namesOfAll } from "../resource";
 
-const namesOf = ({ name, address, awsId }: Resource): string[] => unique([name, address, awsId]);
+const namesOf = ({ name, address, awsId }: Resource): string[] =>
+  unique([name, address, awsId, awsId && ownNameIn(awsId)]);
 
 /** The groups and fleets that someone means: by name, fleet id or Terraform address, or else by the start of one name. */
 export function launchersNamed(resources: Resource[], asked: string): Resource[] {
@@ -34,4 +37,7 @@ export function namesNear(resources: Resource[], asked: string): string[] {
   return near.sort((a, b) => farness(a) - farness(b)).slice(0, 3);
 }
 
-export const listingToFind = (asked: string): ListingKind => (asked.startsWith("sfr-") ? fleets : groups);
+export const listingToFind = (asked: string): ListingKind => {
+  if (asked.startsWith("sfr-")) return fleets;
+  return /^fleet-[\da-f]{8}/.test(asked) ? ec2Fleets : groups;
+};

@@ -1,10 +1,13 @@
 // What the rules about references share: each says what is wrong with one reference, and this says where and for whom.
 
-import { groupBy, pick, remembered, unique } from "@/lib/base/collections";
+import { groupBy, pick, remembered, sole, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
-import { listed } from "@/lib/base/words";
+import { capitalised, listed } from "@/lib/base/words";
 import type { Reference } from "@/lib/catalog/references";
 import { referencesOf } from "@/lib/catalog/references";
+import { typeNamed } from "@/lib/catalog/types";
+import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
+import { ec2Fleet } from "@/lib/catalog/types/ec2-fleet";
 import { spotFleet } from "@/lib/catalog/types/spot-fleet";
 import { quoted } from "@/lib/diff/hcl";
 import { lastSegment } from "@/lib/model/aws/arn";
@@ -17,7 +20,7 @@ import { makesNew } from "../future";
 import { ownerOf } from "../owners";
 import { rejectedReferencesIn } from "../plan/errors";
 import type { Resource, Target } from "../resource";
-import { isLauncher, namesOfAll, nounOf } from "../resource";
+import { namesOfAll, nounOf } from "../resource";
 import type { Outcome, Problem, Rule, RuleFacts } from "../rule";
 import { couldNotRead, notRead } from "../rules/unknown/not-read";
 import type { Launch, Moment } from "./graph";
@@ -55,6 +58,10 @@ export interface ReferenceRule extends Rule {
 }
 export const isReferenceRule = (rule: Rule): rule is ReferenceRule => "follows" in rule;
 
+/** Unlike a template, which is only as broken as what launches from it. */
+const usesItsOwnReferences = ({ definition }: Resource): boolean =>
+  definition.launchOptions !== undefined || definition.consequence !== undefined;
+
 /** What a resource would launch with, and for whom. A template has one for each version in use. */
 export interface Launchable {
   attributes: Attributes;
@@ -65,7 +72,7 @@ export interface Launchable {
 function launchablesIn(graph: LaunchGraph | undefined, { estate, resource }: Comparison): Launchable[] {
   const attributes = graph?.attributesOf(resource);
   if (!graph || !attributes) return [];
-  if (isLauncher(resource)) return [{ attributes, launches: [] }];
+  if (usesItsOwnReferences(resource)) return [{ attributes, launches: [] }];
   const isDiagnosis = estate.inputs.group !== undefined;
   const launches = graph.launchesFrom(resource).filter(({ launcher }) => !isDiagnosis || estate.isAsked(launcher));
   const inUse: Launchable[] = [];
@@ -106,7 +113,7 @@ export function usesIn<Value extends Written>(
   for (const { attributes, launches, version } of launchables)
     for (const value of valuesIn(attributes)) {
       const use = remembered(uses, identityOf(value), (): Use<Value> => ({ value, users: [], versions: [] }));
-      const users = isLauncher(resource)
+      const users = usesItsOwnReferences(resource)
         ? [resource]
         : launches.filter((launch) => isUsedBy(launch, value)).map(({ launcher }) => launcher);
       use.users = unique([...use.users, ...users]);
@@ -128,11 +135,13 @@ const referenceUsesOf = sharedAnalysis((comparison) => {
   return { now: at("now"), planned: at("planned") };
 });
 
+const SHORT_NOUNS = { [autoScalingGroup.type]: "Group", [spotFleet.type]: "Fleet", [ec2Fleet.type]: "Fleet" };
+
 export function consequenceFor(target: Target, users: Target[], consequence = "cannot launch instances"): string {
   if (users.length === 0) return `Nothing launches from this ${nounOf(target)} now.`;
   const names = namesOfAll(users);
-  const noun = users.every(({ type }) => type === spotFleet.type) ? "Fleet" : "Group";
-  return `${noun}${names.length > 1 ? "s" : ""} ${listed(names)} ${consequence}.`;
+  const noun = sole(users.map((user) => SHORT_NOUNS[user.type] ?? capitalised(nounOf(user)))) ?? "Group";
+  return `${noun}${names.length > 1 ? "s" : ""} ${listed(names)} ${typeNamed(target.type)?.consequence ?? consequence}.`;
 }
 
 export const PLAN_WOULD_FAIL = "Applying the plan would fail, or leave nothing able to launch.";
@@ -205,7 +214,7 @@ export function reportUses<Value extends Written>(
 ): Outcome[] {
   const { estate, resource } = comparison;
   const { definition, change } = resource;
-  const isLaunchable = Boolean(definition.launchOptions ?? definition.launchSettings);
+  const isLaunchable = usesItsOwnReferences(resource) || definition.launchSettings !== undefined;
   const others = (users: Target[]): string[] => namesOfAll(users.filter(({ key }) => key !== resource.key));
   const outcomes: Outcome[] = [];
   const standing = new Set<string>();
@@ -214,7 +223,8 @@ export function reportUses<Value extends Written>(
     if (!fault) continue;
     standing.add(identity);
     // A profile's fault is reported on what names the profile. A controller's leftovers are its own business.
-    if (!isLaunchable || (use.users.length === 0 && ownerOf(estate, resource))) continue;
+    const launchesAnything = use.users.length > 0 && !definition.consequence;
+    if (!isLaunchable || (!launchesAnything && ownerOf(estate, resource))) continue;
     const { path, stated } = inState(comparison, use.value);
     const later = uses.planned.get(identity);
     const staysInUse = later !== undefined && (later.users.length > 0 || use.users.length === 0);
@@ -227,7 +237,7 @@ export function reportUses<Value extends Written>(
         consequenceFor(resource, use.users, fault.consequence),
         {
           values: { state: stated, aws: use.value.value },
-          evidence: versionsNote(use, resource),
+          evidence: [...versionsNote(use, resource), ...(resource.live?.complaints ?? [])],
           affects: others(use.users),
           severity: use.users.length === 0 ? "low" : undefined,
           repairedByPlan: estate.future && !fault.rule && !(staysInUse && faultIn(use.value, "planned")),

@@ -1,6 +1,7 @@
 // Is this change real?
 
 import type { Row } from "@/lib/diff/rows";
+import { differs, topFieldOf } from "@/lib/diff/rows";
 import type { PlannedChange } from "@/lib/model/terraform/inputs";
 import type { Comparison } from "../comparison";
 import { comparisonOf } from "../comparison";
@@ -40,6 +41,14 @@ const unclear = (summary: string): Effect[] => [
   { kind: "unclear", summary, fix: "Plan again from the current state, and give both." },
 ];
 
+/** Where a replacement is planned afresh, what the configuration leaves out shows as a change, and is none. */
+function isWrittenOrForces(effect: Effect): boolean {
+  if (effect.forcesReplacement) return true;
+  if (effect.kind !== "change" || topFieldOf(effect.row).holdsDisks) return false;
+  const { after } = effect.row.cells;
+  return after?.known === true && after.value !== undefined && differs(effect.row, "before", "after");
+}
+
 function effectsOf(comparison: Comparison, planned: PlannedChange): Effect[] {
   const { presence, stored, name, address } = comparison.resource;
   const { action } = planned;
@@ -57,7 +66,8 @@ function effectsOf(comparison: Comparison, planned: PlannedChange): Effect[] {
   if (action === "replace") {
     const isExplained =
       effects.some(({ forcesReplacement }) => forcesReplacement) && !change.requested && !stored?.tainted;
-    return isExplained ? effects : [...effects, { kind: "replace", forcesReplacement: true }];
+    const shown = comparison.resource.definition.plansReplacementAfresh ? effects.filter(isWrittenOrForces) : effects;
+    return isExplained ? shown : [...shown, { kind: "replace", forcesReplacement: true }];
   }
   // One empty spelling for another is no change, unless the plan shows nothing else.
   const shown = effects.length > 0 ? effects : judged(true);

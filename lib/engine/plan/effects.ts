@@ -40,6 +40,7 @@ export type Effect = (
   | { kind: "uncompared" | "default-filled"; name: string; field?: Field }
   | { kind: "unlisted"; name: string; path: string }
   | ({ kind: "blank-override" | "same-disks" | "state-behind" | "respelled" } & Unchanged)
+  | ({ kind: "misread"; why: string; fix: string } & Unchanged)
   | { kind: "unclear"; summary: string; attribute?: string; fix?: string }
 ) & { forcesReplacement?: boolean };
 
@@ -119,6 +120,18 @@ function effectsOfField(
   const isShownEmpty = (countsEmpty || forces(change, field)) && isRespelled(field, change);
   const name = shownNames(fields, field, change)[0] ?? (isShownEmpty ? field.name : undefined);
   if (!name) return open;
+
+  const sides = {
+    ...change,
+    state: resource.stored?.attributes,
+    aws: comparison.aws ?? {},
+    item: resource.live?.item ?? {},
+  };
+  const needless = field.needlessWhen?.(sides, surroundings);
+  if (needless)
+    return [
+      { kind: "misread", ...needless, field, row, name, shown: { path: name, field, after: change.after[name] } },
+    ];
 
   const path = changedUnlisted(fields, field, change);
   if (path) return [...open, { kind: "unlisted", name, path }];

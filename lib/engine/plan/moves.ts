@@ -1,22 +1,26 @@
 import { groupBy, sole } from "@/lib/base/collections";
 import { textOf } from "@/lib/base/values";
+import { typeNamed } from "@/lib/catalog/types";
 import type { PlannedChange } from "@/lib/model/terraform/inputs";
 import type { Comparison } from "../comparison";
 import type { Problem } from "../rule";
 
-const nameOf = ({ action, before, after }: PlannedChange): string | undefined =>
-  textOf((action === "create" ? after : before)?.name);
+/** The name that a planned resource has in AWS, within its parent if it has one. */
+export function plannedNameOf({ type, action, before, after }: PlannedChange): string | undefined {
+  const attributes = (action === "create" ? after : before) ?? {};
+  return typeNamed(type)?.idIn?.(attributes) ?? textOf(attributes.name);
+}
 
 /** A destroy and a create that share a name are one resource whose address has changed. */
 export function adviceOnMove({
   estate,
   resource: { workspace, change },
 }: Comparison): Pick<Problem, "fix" | "snippet"> | undefined {
-  const slotOf = (each: PlannedChange): string => `${each.type} ${nameOf(each)}`;
+  const slotOf = (each: PlannedChange): string => `${each.type} ${plannedNameOf(each)}`;
   const namesakes = estate.once(adviceOnMove, workspace, () =>
     groupBy(
       (workspace?.plan?.changes ?? []).filter(
-        (each) => /^(create|delete)$/.test(each.action) && !each.deposed && nameOf(each),
+        (each) => /^(create|delete)$/.test(each.action) && !each.deposed && plannedNameOf(each),
       ),
       slotOf,
     ),

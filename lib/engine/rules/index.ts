@@ -27,11 +27,17 @@ import { targetGroupUnfit } from "./launch/target-group-unfit";
 import { typeNotOffered } from "./launch/type-not-offered";
 import { volumeOverLimit } from "./launch/volume-over-limit";
 import { volumeTooSmall } from "./launch/volume-too-small";
+import { capacityProviderAtOdds } from "./parts/capacity-provider-at-odds";
+import { initialHookDiffers } from "./parts/initial-hook-differs";
+import { policyMetricDead } from "./parts/policy-metric-dead";
+import { scheduleEnded } from "./parts/schedule-ended";
+import { scheduleOutOfBounds } from "./parts/schedule-out-of-bounds";
 import { applyWillStop } from "./plan/apply-will-stop";
 import { phantomAlreadyApplied } from "./plan/phantom-already-applied";
 import { phantomBlankOverride } from "./plan/phantom-blank-override";
 import { phantomBlockDevice } from "./plan/phantom-block-device";
 import { phantomFollows } from "./plan/phantom-follows";
+import { phantomMisread } from "./plan/phantom-misread";
 import { phantomSpelling } from "./plan/phantom-spelling";
 import { plannedChange } from "./plan/planned-change";
 import { plannedCreate } from "./plan/planned-create";
@@ -42,6 +48,7 @@ import { remoteOutputMissing } from "./plan/remote-output-missing";
 import { rollbackNeedsTemplate } from "./plan/rollback-needs-template";
 import { sizeBoundsCrossed } from "./plan/size-bounds-crossed";
 import { expressionLeaked } from "./references/expression-leaked";
+import { groupMissing } from "./references/group-missing";
 import { imageUnavailable } from "./references/image-unavailable";
 import { instanceProfileHasNoRole } from "./references/instance-profile-has-no-role";
 import { instanceProfileIsARole } from "./references/instance-profile-is-a-role";
@@ -65,6 +72,7 @@ import { launchLoop } from "./running/launch-loop";
 import { launchSuspended } from "./running/launch-suspended";
 import { launchesFailing } from "./running/launches-failing";
 import { shortOfInstances } from "./running/short-of-instances";
+import { addedOutsideTerraform } from "./state/added-outside-terraform";
 import { attributeDrift } from "./state/attribute-drift";
 import { capacityMoved } from "./state/capacity-moved";
 import { claimedTwice } from "./state/claimed-twice";
@@ -89,6 +97,7 @@ import { volumeSettingRejected } from "./values/volume-setting-rejected";
 export const RULES: readonly Rule[] = [
   // references/
   expressionLeaked,
+  groupMissing,
   imageUnavailable,
   instanceProfileHasNoRole,
   instanceProfileIsARole,
@@ -145,7 +154,14 @@ export const RULES: readonly Rule[] = [
   launchSuspended,
   launchesFailing,
   shortOfInstances,
+  // parts/
+  capacityProviderAtOdds,
+  initialHookDiffers,
+  policyMetricDead,
+  scheduleEnded,
+  scheduleOutOfBounds,
   // state/
+  addedOutsideTerraform,
   attributeDrift,
   capacityMoved,
   claimedTwice,
@@ -164,6 +180,7 @@ export const RULES: readonly Rule[] = [
   phantomBlankOverride,
   phantomBlockDevice,
   phantomFollows,
+  phantomMisread,
   phantomSpelling,
   plannedChange,
   plannedCreate,

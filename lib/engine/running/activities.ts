@@ -91,6 +91,8 @@ function failureOfFleet({ lookups }: Comparison, { live: { item }, name }: LiveR
 export function failureOf(comparison: Comparison): Failure | undefined {
   const { resource } = comparison;
   if (isRunningFleet(resource)) return failureOfFleet(comparison, resource);
+  const [words, ...evidence] = resource.live?.complaints ?? [];
+  if (words) return { words: [words, ...evidence].join(" "), evidence: [] };
   return isRunningGroup(resource) ? failureOfGroup(comparison) : undefined;
 }
 

@@ -8,7 +8,12 @@ import { iamId } from "@/lib/catalog/listings/roles";
 import type { Reference } from "@/lib/catalog/references";
 import { referencesOf } from "@/lib/catalog/references";
 import { REFERS_TO } from "@/lib/catalog/referents";
+import { resourceKeyOf } from "@/lib/catalog/resource-type";
+import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
+import { groupNameIn } from "@/lib/catalog/types/capacity-provider";
 import { instanceProfile } from "@/lib/catalog/types/instance-profile";
+import { role } from "@/lib/catalog/types/role";
+import { GLOBAL } from "@/lib/model/aws/inventory";
 import { itemOf } from "@/lib/model/aws/lookups";
 import { KMS_KEY, SNAPSHOT } from "@/lib/model/findings/usage";
 import type { ChainLink } from "@/lib/model/findings/views";
@@ -108,6 +113,11 @@ function judgedLinks(estate: Estate, launches: Launch[]): ChainLink[] {
   });
 }
 
+const roleLink = (estate: Estate, name: string): ChainLink => ({
+  ...leaf(role.noun, name),
+  resourceKey: estate.resourceAt(resourceKeyOf(role, GLOBAL, name))?.key,
+});
+
 /** What lies beyond a reference whose target has references of its own. */
 function beyond(estate: Estate, holder: Resource, reference: Reference): Partial<ChainLink> {
   if (reference.to === REFERS_TO.template || reference.to === REFERS_TO.launchConfiguration) {
@@ -123,6 +133,10 @@ function beyond(estate: Estate, holder: Resource, reference: Reference): Partial
       links: linksFrom(estate, resource, attributes, isUsed),
     };
   }
+  if (reference.to === REFERS_TO.group) {
+    const name = groupNameIn(reference.value);
+    return { name, resourceKey: estate.resourceAt(resourceKeyOf(autoScalingGroup, holder.region, name))?.key };
+  }
   const profile = PROFILE_REFERENTS.includes(reference.to)
     ? itemOf(estate.world.in(holder.region).find(profiles, iamId(reference.value)))
     : undefined;
@@ -130,7 +144,7 @@ function beyond(estate: Estate, holder: Resource, reference: Reference): Partial
   return {
     name: profile.InstanceProfileName,
     resourceKey: profileKeyOf(profile.InstanceProfileName),
-    links: profile.Roles.map(({ RoleName }) => leaf("role", RoleName)),
+    links: profile.Roles.map(({ RoleName }) => roleLink(estate, RoleName)),
   };
 }
 
@@ -163,9 +177,12 @@ function linksFrom(
 
 export function chainOf({ estate, resource, aws }: Comparison): ChainLink | undefined {
   if (!aws) return undefined;
-  const role = resource.definition === instanceProfile ? textOf(aws.role) : undefined;
-  const links = role
-    ? [leaf("role", role)]
-    : [...linksFrom(estate, resource, aws), ...judgedLinks(estate, estate.graph.launchesOf(resource))];
+  const heldRole = resource.definition === instanceProfile ? textOf(aws.role) : undefined;
+  const links = heldRole
+    ? [roleLink(estate, heldRole)]
+    : [
+        ...linksFrom(estate, resource, estate.graph.attributesOf(resource) ?? aws),
+        ...judgedLinks(estate, estate.graph.launchesOf(resource)),
+      ];
   return links.length === 0 ? undefined : { ...leaf(nounOf(resource), resource.name), links };
 }

@@ -3,6 +3,7 @@
 import { byText } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { groupInstances } from "@/lib/catalog/listings/group-instances";
+import { clusters, nodeGroupNames } from "@/lib/catalog/listings/node-groups";
 import { templateVersions } from "@/lib/catalog/listings/template-versions";
 import { RESOURCE_TYPES } from "@/lib/catalog/types";
 import { show } from "@/lib/diff/display";
@@ -17,7 +18,8 @@ import type { LookedUp } from "../world";
 /** These move by themselves, or are resources with their own entries. */
 const MOVING_FIELDS = new Set(["AvailableIpAddressCount", "AvailableInstanceCount"]);
 const hasOwnEntries = (kind: string): boolean =>
-  RESOURCE_TYPES.some(({ listing }) => listing.kind === kind) || kind === templateVersions.kind;
+  RESOURCE_TYPES.some(({ listing, roleIn }) => listing.kind === kind && !roleIn) ||
+  [templateVersions, clusters, nodeGroupNames].some((listing) => listing.kind === kind);
 
 /** Whatever the checks on the next launch look up by id, with the launcher whose secrets may name it. */
 function lookedUpIn(estate: Estate): Map<string, LookedUp & { id: string; launcher: string }> {

@@ -17,7 +17,7 @@ import type { Estate } from "../estate";
 import { referencesInUse } from "../launch/checks";
 import { imageOf } from "../launch/facts";
 import type { Launch } from "../launch/graph";
-import { PROFILE_REFERENTS } from "../launch/iam";
+import { PROFILE_REFERENTS, ROLE_REFERENTS } from "../launch/iam";
 import type { Launching, NotMade } from "../launch/launch-rule";
 import type { Source } from "../launch/sources";
 import { findSource } from "../launch/sources";
@@ -66,7 +66,7 @@ function addReference(list: NeedList, aws: Lookups, { to, value }: Reference, th
       ? itemOf(findSecurityGroup(aws, value))
       : list.follow(findSecurityGroup(aws, value), to.noun);
     list.add(to.noun, [group?.GroupId, value, group?.GroupName], through);
-  } else if (to === REFERS_TO.fleetRole) list.add(REFERS_TO.role.noun, [lastSegment(value), value], through);
+  } else if (ROLE_REFERENTS.includes(to)) list.add(REFERS_TO.role.noun, [lastSegment(value), value], through);
   else if (to !== REFERS_TO.template) list.add(to.noun, [value], through);
 }
 

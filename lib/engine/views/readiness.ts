@@ -1,7 +1,8 @@
 import { pick, unique } from "@/lib/base/collections";
-import { textsOf } from "@/lib/base/values";
+import { blocksOf, dig, textsOf } from "@/lib/base/values";
 import { utcMinute } from "@/lib/base/words";
 import { activities } from "@/lib/catalog/listings/activities";
+import type { Instance } from "@/lib/catalog/listings/instances";
 import { instances } from "@/lib/catalog/listings/instances";
 import type { LaunchCheck, Readiness, Vitals } from "@/lib/model/findings/views";
 import type { Comparison } from "../comparison";
@@ -52,7 +53,8 @@ const rankOfCheck = ({ status }: LaunchCheck): number => Object.keys(STATUS_BY_W
 export function readinessOf(comparison: Comparison): Readiness | undefined {
   const { estate, resource } = comparison;
   const { presence } = resource;
-  if (!isLauncher(resource)) return undefined;
+  const known = comparison.aws ?? resource.stored?.attributes ?? {};
+  if (!isLauncher(resource) || resource.definition.neededAfterLaunch?.(known)) return undefined;
   if (presence.status === "unread")
     return {
       status: "unproven",
@@ -78,14 +80,26 @@ function describeLaunch({ settings, source, option }: Launch): string {
   return [[type, settings.image?.value].filter(Boolean).join(" on "), from && `from ${from}`].filter(Boolean).join(" ");
 }
 
+/** A node group's instances are those of the groups that EKS made for it. */
+const membersOfFleet = ({ lookups, resource }: Comparison): Instance[] => [
+  ...lookups.where(instances, "Fleet", resource.name),
+  ...blocksOf(dig(resource.live?.item, "resources", "autoScalingGroups")).flatMap(({ name }) =>
+    lookups.where(instances, "Group", String(name)),
+  ),
+];
+
 export function vitalsOf(estate: Estate, resource: Resource): Vitals {
   const comparison = comparisonOf(estate, resource);
   const isGroup = isRunningGroup(resource);
   const [last] = isGroup ? activitiesOf(comparison) : [];
-  const target = comparison.aws?.target_capacity;
+  const { aws } = comparison;
+  const target =
+    aws?.target_capacity ??
+    dig(aws, "target_capacity_specification", 0, "total_target_capacity") ??
+    dig(aws, "scaling_config", 0, "desired_size");
   const members =
     comparison.lookups.statusOf(instances) === "whole"
-      ? comparison.lookups.where(instances, "Fleet", resource.name).length
+      ? membersOfFleet(comparison).filter(({ State }) => State === "running").length
       : undefined;
   const vitals: Vitals = {
     ...pick(resource, "name", "region"),

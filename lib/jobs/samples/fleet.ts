@@ -4,6 +4,7 @@ import { hash } from "node:crypto";
 import { sha256 } from "@/lib/base/digests";
 import type { Attributes } from "@/lib/base/values";
 import { recordOf } from "@/lib/base/values";
+import { laterListings } from "./later-listings";
 import { DISK_KEY, IMAGES, KEY_PAIR, SECURITY_GROUP, SUBNETS, surroundingsOfFleet } from "./surroundings";
 
 export interface Pair {
@@ -45,25 +46,25 @@ export class Fleet {
     readonly region: string,
   ) {}
 
-  private arn(service: string, resource: string): string {
+  arn(service: string, resource: string): string {
     return `arn:aws:${service}:${service === "iam" ? "" : this.region}:${this.account}:${resource}`;
   }
 
-  private hex(name: string, length: number): string {
+  hex(name: string, length: number): string {
     return sha256(this.account + name).slice(0, length);
   }
 
-  private uuid(name: string): string {
+  uuid(name: string): string {
     return this.hex(name, 32).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
   }
 
-  private add(name: string, type: string, state: Attributes, aws: Attributes): Pair {
+  add(name: string, type: string, state: Attributes, aws: Attributes): Pair {
     const pair = { module: `module.${name.replaceAll("-", "_")}`, type, state, aws };
     this.pairs.push(pair);
     return pair;
   }
 
-  private role(RoleName: string, service: string): Attributes {
+  role(RoleName: string, service: string): Attributes {
     const role = {
       RoleName,
       Path: "/",
@@ -74,7 +75,7 @@ export class Fleet {
     return role;
   }
 
-  private profile(service: string): Pair {
+  profile(service: string): Pair {
     const [name, role] = [`${service}-profile`, `${service}-node`];
     const arn = this.arn("iam", `instance-profile/${name}`);
     return this.add(
@@ -85,7 +86,7 @@ export class Fleet {
     );
   }
 
-  private template(name: string, image: string): Pair {
+  template(name: string, image: string): Pair {
     const [id, userData] = [`lt-0${this.hex(name, 16)}`, bootScript(name).toString("base64")];
     return this.add(
       name,
@@ -291,6 +292,7 @@ export class Fleet {
       fleets: { SpotFleetRequestConfigs: live("aws_spot_fleet_request") },
       profiles: { InstanceProfiles: live("aws_iam_instance_profile") },
       roles: { Roles: this.roles },
+      ...laterListings(live),
       ...surroundingsOfFleet(this),
       ...this.answers,
     };

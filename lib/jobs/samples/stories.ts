@@ -2,6 +2,8 @@
 
 import { type Attributes, blocksOf } from "@/lib/base/values";
 import { encryptRoot, Fleet, planOf } from "./fleet";
+import { addCapacityProvider, addHook, addPolicy, addSchedule } from "./group-parts";
+import { addEc2Fleet, addInstance, addNodeGroup, addRole } from "./machines";
 import { IMAGES } from "./surroundings";
 
 export interface Story {
@@ -23,6 +25,8 @@ function storefront(): Story {
   ];
   const thumbnails = fleet.service("thumbnails", { team, legacy: true });
   for (const name of ["catalogue", "sessions", "mailer"]) fleet.service(name, { team });
+  for (const add of [addPolicy, addSchedule, addHook, addRole]) add(fleet, "web");
+  const searchPolicy = addPolicy(fleet, "search");
   const { root_block_device: rootDisk } = thumbnails.launcher.state;
   return {
     name: "storefront-prod",
@@ -37,6 +41,7 @@ function storefront(): Story {
           ebs_block_device: [{ ...blocksOf(rootDisk)[0], device_name: "/dev/xvda" }],
         }),
       6: () => Object.assign(web.group.aws, { MaxSize: 20, DesiredCapacity: 5 }),
+      3: () => fleet.deleted.add(searchPolicy),
       1: () => fleet.deleted.add(checkout.profile),
     },
     plan: () =>
@@ -62,6 +67,8 @@ function analytics(): Story {
   encryptRoot(fleet.service("notebooks", { team }).launcher);
   const nightly = fleet.spotFleet("nightly-batch");
   fleet.spotFleet("backfill", "arn:aws:iam::000000000999:instance-profile/shared-batch");
+  addEc2Fleet(fleet, "training");
+  const bastion = addInstance(fleet, "bastion");
   const nameTheRole = (): void => {
     ingest.launcher.state.iam_instance_profile = "ingest-node";
     ingest.launcher.aws.IamInstanceProfile = "ingest-node";
@@ -77,6 +84,7 @@ function analytics(): Story {
     events: {
       21: launchByHand,
       15: () => Object.assign(nightly.aws.SpotFleetRequestConfig as Attributes, { TargetCapacity: 12 }),
+      12: () => Object.assign(bastion.aws, { InstanceType: "c6i.xlarge" }),
       9: nameTheRole,
       6: () => Object.assign(fleet, { keyState: "Disabled" }),
       3: () => fleet.images.splice(fleet.images.indexOf(IMAGES.old), 1),
@@ -87,7 +95,8 @@ function analytics(): Story {
 function staging(): Story {
   const fleet = new Fleet("000000000103", "eu-central-1");
   const api = fleet.service("api");
-  fleet.service("web");
+  addCapacityProvider(fleet, fleet.service("web").group);
+  addNodeGroup(fleet, "general");
   // More than its vCPU quota allows.
   const { group: workers } = fleet.service("workers");
   Object.assign(workers.state, { max_size: 600 });

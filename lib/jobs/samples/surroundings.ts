@@ -82,8 +82,7 @@ export function surroundingsOfFleet({
       })),
     },
     targetGroups: { TargetGroups: [] },
-    policies: { ScalingPolicies: [] },
-    schedules: { ScheduledUpdateGroupActions: [] },
+
     scalingTargets: { ScalableTargets: [] },
     activities: { Activities: [] },
     instanceTypes: {

@@ -9,6 +9,8 @@ export interface ListingKind<Item = Attributes> {
   action: string;
   isGlobal?: boolean;
   id(item: Item): string;
+  /** For a listing that is asked about something else than its items, such as their group: that, of an item's id. */
+  askedAs?(id: string): string;
 }
 
 export type Unread = { status: "unread"; listing: ListingKind; reason: string };
@@ -42,5 +44,7 @@ export interface Lookups {
 /** What an attribute refers to. */
 export interface Referent {
   noun: string;
+  /** Of a role: the service that must be able to assume it. */
+  assumedBy?: string;
   listing: ListingKind;
 }

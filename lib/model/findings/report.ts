@@ -29,6 +29,8 @@ export interface AccountRead {
   origin: "live" | "imported" | "none";
   takenAt?: string;
   scope: "state" | "account";
+  /** Set when only these resource types were judged. */
+  types?: string[];
   states: StateUsed[];
   signOff?: { by: string; at: string; comment: string };
 }

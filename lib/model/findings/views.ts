@@ -106,7 +106,16 @@ export interface ResourceView {
   state?: string;
   /** The other controller that owns it. */
   owner?: string;
-  status: Verdict | "in-sync" | "unclaimed" | "other-owner";
+  status: Verdict | "in-sync" | "not-checked" | "unclaimed" | "other-owner";
+  /** Of a group's policy, scheduled action or hook: the group, and what it does. */
+  parent?: { key: string; name: string };
+  behaviour?: string;
+  /** Of a group. */
+  scaling?: {
+    parts: Pick<ResourceView, "key" | "type" | "name" | "status" | "behaviour">[];
+    nextResize?: string;
+    notes: string[];
+  };
   planned: boolean;
   tags: Record<string, string>;
   /** What it, or the chain below it, refers to. */

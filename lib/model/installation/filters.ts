@@ -33,6 +33,7 @@ export const RESOURCE_STATUSES = [
   ...VERDICTS.filter((verdict) => verdict !== "notice"),
   "unclaimed",
   "in-sync",
+  "not-checked",
   "other-owner",
 ] as const;
 

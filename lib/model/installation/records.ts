@@ -73,6 +73,7 @@ export interface StoredSource {
 export interface AccountInputs {
   account: string;
   scope: "state" | "account";
+  types?: string[];
   sources: StoredSource[];
   producers: { name: string; location?: string; outputs: string; isUnread: boolean }[];
   now: Date;
@@ -110,6 +111,8 @@ export interface EvaluationRequest extends AccountInputs {
 
 export interface EvaluationDetails {
   scope: "state" | "account";
+  /** Set when the account limits what is judged. */
+  types?: string[];
   checked: number;
   unclaimed: number;
   gaps: Gap[];
@@ -183,6 +186,7 @@ export interface Transitions {
 
 export interface EvaluationResult extends Transitions {
   engineVersion: number;
+  hasUnlistedLaunchers: boolean;
   details: EvaluationDetails;
   resources: { changed: ResourceRow[]; gone: string[] };
   planResults: { planId: string; headline: string; data: string }[];

@@ -1,7 +1,9 @@
+import { pick } from "@/lib/base/collections";
 import { InputError, NotFoundError } from "@/lib/base/errors";
 import { nextRuns } from "@/lib/base/schedule";
 import type { Tx } from "../database/database";
 import type { Account } from "../generated/client";
+import { queueScanWithin } from "../snapshots/scans";
 import type { Store } from "../store";
 import { refreshCounts, refreshTotals } from "./counts";
 
@@ -14,6 +16,7 @@ export interface AccountSettings {
   roleArn?: string | null;
   externalId?: string | null;
   allStatesPresent?: boolean;
+  types?: string[];
   cron?: string | null;
   timeZone?: string;
 }
@@ -96,8 +99,11 @@ export async function updateAccount(store: Store, id: string, settings: AccountS
     if (current.mode === "sample" && settings.mode)
       throw new InputError("A sample account cannot be connected to AWS.");
     await tx.account.update({ where: { id }, data: columnsOf(store, settings, current) });
-    if ((settings.allStatesPresent ?? current.allStatesPresent) !== current.allStatesPresent)
-      await touchAccounts(tx, [id]);
+    const { allStatesPresent, types } = { ...current, ...pick(settings, "allStatesPresent", "types") };
+    const hasNewTypes = types.join() !== current.types.join();
+    if (hasNewTypes || allStatesPresent !== current.allStatesPresent) await touchAccounts(tx, [id]);
+    // The last snapshot lacks what was not judged then.
+    if (hasNewTypes && current.mode === "live" && current.snapshotSeq > 0) await queueScanWithin(tx, id, "state");
   });
 }
 

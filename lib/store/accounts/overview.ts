@@ -22,6 +22,7 @@ const SHOWN = [
   "profile",
   "roleArn",
   "allStatesPresent",
+  "types",
   "cron",
   "timeZone",
   "nextRunAt",

@@ -79,6 +79,7 @@ export async function accountInputs(
   return {
     account: account.id,
     scope: account.allStatesPresent ? "account" : "state",
+    types: account.types.length > 0 ? account.types : undefined,
     sources,
     producers: others.map(({ name, outputs, location, version }) => ({
       name,

@@ -1,7 +1,6 @@
 import { chunks, unique } from "@/lib/base/collections";
 import { sha256 } from "@/lib/base/digests";
 import { plainText } from "@/lib/base/search";
-import { RESOURCE_TYPES } from "@/lib/catalog/types";
 import type { EvaluationDetails, EvaluationResult } from "@/lib/model/installation/records";
 import { lockAccount } from "../accounts/accounts";
 import { refreshCounts, refreshTotals } from "../accounts/counts";
@@ -83,9 +82,7 @@ export async function saveEvaluation(
         unclaimed,
         stateCount,
         blindSpots: blindSpotsOf(details),
-        unlistedLaunchers: details.gaps.some(({ kind }) =>
-          RESOURCE_TYPES.some(({ listing, launchOptions }) => launchOptions && listing.kind === kind),
-        ),
+        unlistedLaunchers: result.hasUnlistedLaunchers,
       },
     });
     const upgradedAtSnapshot =

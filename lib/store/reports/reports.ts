@@ -49,6 +49,7 @@ async function cover(
     origin: (snapshot?.origin ?? "none") as AccountRead["origin"],
     takenAt: snapshot?.takenAt.toISOString(),
     scope: details?.scope ?? "state",
+    types: details?.types,
     states: (details?.states ?? []).map(({ name: state, format, serial, lineage }) => ({
       name: state,
       format,

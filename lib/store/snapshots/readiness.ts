@@ -1,7 +1,8 @@
 // Whether each group's and fleet's next instance will launch, and what would stop it.
 
-import { pick } from "@/lib/base/collections";
-import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import { pick, unique } from "@/lib/base/collections";
+import { clusters, nodeGroupNames } from "@/lib/catalog/listings/node-groups";
+import { LAUNCHER_TYPES } from "@/lib/catalog/types";
 import type { ReadinessEntry, ReadinessReport } from "@/lib/model/findings/report";
 import type { Launcher, Usage } from "@/lib/model/findings/usage";
 import { spellingsOf, usageOf } from "@/lib/model/findings/usage";
@@ -88,7 +89,9 @@ async function entriesIn(
 
 /** Why an account may have groups or fleets that are not listed here, or no longer be as it was read. */
 async function blindSpotsIn(store: Store, account: string | undefined): Promise<string[]> {
-  const actions = RESOURCE_TYPES.filter(({ launchOptions }) => launchOptions).map(({ listing }) => listing.action);
+  const actions = unique(
+    [...LAUNCHER_TYPES.map(({ listing }) => listing), clusters, nodeGroupNames].map(({ action }) => action),
+  );
   const spots: string[] = [];
   for (const each of await store.db.account.findMany({
     where: { id: account, removedAt: null },
@@ -98,7 +101,9 @@ async function blindSpotsIn(store: Store, account: string | undefined): Promise<
     if (evaluationSeq === 0) spots.push(`${name} has not been read yet.`);
     else if (evaluationError) spots.push(`${name} could not be evaluated.`);
     else if (unlistedLaunchers)
-      spots.push(`The groups or fleets of ${name} were not all listed (${actions.join(", ")}).`);
+      spots.push(
+        `The groups, fleets and node groups of ${name} were not all listed. That takes ${actions.sort().join(", ")}.`,
+      );
     else if (
       each.mode === "live" &&
       each.failures > 0 &&

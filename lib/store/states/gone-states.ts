@@ -1,7 +1,7 @@
 // States that their backend no longer lists.
 
 import { RefusedError } from "@/lib/base/errors";
-import { isJudged } from "@/lib/catalog/types";
+import { isFleetType } from "@/lib/catalog/types";
 import { STORED } from "@/lib/model/installation/documents";
 import type { State } from "@/lib/model/terraform/inputs";
 import { isCopyOf } from "@/lib/watch/copies";
@@ -28,7 +28,7 @@ export async function currentVersionOf(tx: Tx, { id, version }: Source): Promise
 /** It held no fleet resource, or has only moved to another key. */
 async function isNoLoss(tx: Tx, source: Source): Promise<boolean> {
   const state = await currentVersionOf(tx, source);
-  if (!state?.resources.some(({ type }) => isJudged(type))) return true;
+  if (!state?.resources.some(({ type }) => isFleetType(type))) return true;
   const where = {
     lineage: source.lineage ?? "",
     serial: { gte: source.serial ?? 0 },

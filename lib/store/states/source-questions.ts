@@ -1,5 +1,5 @@
 import { listed, plural } from "@/lib/base/words";
-import { isJudged } from "@/lib/catalog/types";
+import { isFleetType } from "@/lib/catalog/types";
 import { STORED } from "@/lib/model/installation/documents";
 import type { PreparedState } from "@/lib/model/installation/records";
 import type { State } from "@/lib/model/terraform/inputs";
@@ -29,7 +29,7 @@ async function questionsAboutContent(tx: Tx, state: PreparedState, source: Sourc
   const isLineageKnown = state.lineage && source.lineage;
   if (isLineageKnown && state.fleetResources > 0) return [];
   const idsOf = (each: State | undefined): string[] =>
-    (each?.resources ?? []).filter(({ type }) => isJudged(type)).map(({ id, account }) => `${account ?? ""} ${id}`);
+    (each?.resources ?? []).filter(({ type }) => isFleetType(type)).map(({ id, account }) => `${account ?? ""} ${id}`);
   const held = new Set(idsOf(await currentVersionOf(tx, source)));
   if (held.size === 0) return [];
   const stored = `the stored ${source.name} has ${plural(held.size, "fleet resource")}`;

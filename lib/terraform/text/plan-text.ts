@@ -1,6 +1,6 @@
 import { InputError } from "@/lib/base/errors";
 import { recordOf } from "@/lib/base/values";
-import { isJudged } from "@/lib/catalog/types";
+import { isFleetType } from "@/lib/catalog/types";
 import { joinKey, typeOfAddress } from "@/lib/model/terraform/addresses";
 import type { Plan, PlannedChange, Schemas, State, StateResource, TypeSchema } from "@/lib/model/terraform/inputs";
 import { placeOf } from "../place";
@@ -116,7 +116,7 @@ export function readPlanText(name: string, lines: string[], schemas: Schemas, st
     name,
     format: shown.length === 0 && errors.length > 0 ? "error text" : "plan text",
     changes,
-    otherChanges: shown.filter((change) => change.action !== "no-op" && !isJudged(typeOfAddress(change.address)))
+    otherChanges: shown.filter((change) => change.action !== "no-op" && !isFleetType(typeOfAddress(change.address)))
       .length,
     errors,
     remoteStates: shown

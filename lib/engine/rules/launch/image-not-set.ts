@@ -7,10 +7,10 @@ export const imageNotSet = launchRule({
   severity: "critical",
   meaning: "A group or fleet launches from a template version that names no image.",
   title: "An image is set",
-  judge({ image }, { source, launcher }) {
+  judge({ image, choosesImage }, { source, launcher }) {
     // A template that nothing uses may leave the image to whoever will.
     if (source?.resource.definition !== launchTemplate || source.resource === launcher) return undefined;
-    if (image) return PASSED;
+    if (image || choosesImage?.value) return PASSED;
     return {
       at: { target: source.resource, path: "image_id", key: "image_id" },
       value: NOT_SET,

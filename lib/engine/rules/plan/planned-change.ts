@@ -55,7 +55,7 @@ export const plannedChange = effectRule({
       summary: `The plan changes ${name} of ${resource.name}.`,
       evidence: [
         field
-          ? `AWS does not hold it. ${field.terraformOnly}`
+          ? `It is not compared with AWS. ${field.terraformOnly}`
           : `fleetdiff does not know this attribute of a ${nounOf(resource)}, and takes the change for real.`,
       ],
       // An attribute that no table lists may hold anything, so its values are not shown.

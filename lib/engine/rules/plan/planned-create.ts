@@ -1,7 +1,6 @@
-import { textOf } from "@/lib/base/values";
 import { resourceKeyOf } from "@/lib/catalog/resource-type";
 import { effectRule } from "../../plan/effect-rule";
-import { adviceOnMove } from "../../plan/moves";
+import { adviceOnMove, plannedNameOf } from "../../plan/moves";
 import { nounOf } from "../../resource";
 
 export const plannedCreate = effectRule({
@@ -12,7 +11,7 @@ export const plannedCreate = effectRule({
   words: {
     create(_effect, comparison) {
       const { estate, resource } = comparison;
-      const name = resource.stored ? undefined : textOf(resource.change?.after?.name);
+      const name = resource.stored || !resource.change ? undefined : plannedNameOf(resource.change);
       const namesakes = name ? estate.byKey.get(resourceKeyOf(resource.definition, resource.region, name)) : [];
       const isTaken = namesakes?.some(({ live, change }) => live && !change);
       return {

@@ -1,19 +1,23 @@
+import { blocksOf } from "@/lib/base/values";
 import type { Rule } from "../../rule";
 
 export const sizeBoundsCrossed: Rule = {
   name: "size-bounds-crossed",
   verdict: "broken",
   severity: "critical",
-  meaning: "The plan gives a group a minimum size above its maximum.",
+  meaning: "The plan gives a group, a node group or a scheduled action a minimum size above its maximum.",
   check({ resource }) {
     if (!resource.workspace?.plan) return undefined;
-    const { min_size: min, max_size: max } = resource.change?.after ?? {};
-    if (typeof min !== "number" || typeof max !== "number" || min <= max) return [];
+    const after = resource.change?.after ?? {};
+    const [scaling] = blocksOf(after.scaling_config);
+    const { min_size: min, max_size: max } = scaling ?? after;
+    // A scheduled action has -1 for a bound that it leaves alone.
+    if (typeof min !== "number" || typeof max !== "number" || min <= max || max < 0) return [];
     return [
       {
         target: resource,
         origin: "plan",
-        attribute: "min_size",
+        attribute: scaling ? "scaling_config.0.min_size" : "min_size",
         summary: `The plan gives ${resource.name} a minimum size of ${min} and a maximum of ${max}. AWS refuses that, so the apply would fail.`,
         values: { plan: `${min} to ${max}` },
         fix: `Raise max_size to ${min} or more, or lower min_size.`,

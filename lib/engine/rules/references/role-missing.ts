@@ -8,7 +8,7 @@ export const roleMissing = referenceRule({
   name: "role-missing",
   verdict: "broken",
   severity: "critical",
-  meaning: "The fleet role, or the role of a planned profile, does not exist.",
+  meaning: "The role of a fleet, a node group, a lifecycle hook or a planned profile does not exist.",
   to: ROLE_REFERENTS,
   judge(reference, following) {
     const account = foreignAccountOf(reference.value, following);

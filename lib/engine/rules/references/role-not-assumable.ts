@@ -1,7 +1,6 @@
 import type { IamRole } from "@/lib/catalog/listings/roles";
 import { iamId, roles } from "@/lib/catalog/listings/roles";
 import type { Reference } from "@/lib/catalog/references";
-import { REFERS_TO } from "@/lib/catalog/referents";
 import { lastSegment } from "@/lib/model/aws/arn";
 import { GLOBAL } from "@/lib/model/aws/inventory";
 import { itemOf } from "@/lib/model/aws/lookups";
@@ -63,14 +62,14 @@ export const roleNotAssumable = referenceRule({
   name: "role-not-assumable",
   verdict: "broken",
   severity: "high",
-  meaning: "The role's trust policy does not let EC2, or the fleet service, assume it.",
+  meaning: "The role's trust policy does not let the service that needs it assume it.",
   to: [...PROFILE_REFERENTS, ...ROLE_REFERENTS],
   judge(reference, following) {
     if (PROFILE_REFERENTS.includes(reference.to)) return judgeProfile(reference, following);
     const role = foreignAccountOf(reference.value, following)
       ? undefined
       : itemOf(following.aws.find(roles, iamId(reference.value)));
-    const service = reference.to === REFERS_TO.fleetRole ? "spotfleet" : "ec2";
+    const service = reference.to.assumedBy ?? "ec2";
     return (
       role &&
       faultInTrust(

@@ -9,7 +9,8 @@ import type { Instance } from "@/lib/catalog/listings/instances";
 import { instances } from "@/lib/catalog/listings/instances";
 import { launchConfigurations } from "@/lib/catalog/listings/launch-configurations";
 import { iamId } from "@/lib/catalog/listings/roles";
-import { spotFleet } from "@/lib/catalog/types/spot-fleet";
+import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
+import { nodeGroup } from "@/lib/catalog/types/node-group";
 import { lastSegment } from "@/lib/model/aws/arn";
 import type { Lookups } from "@/lib/model/aws/lookups";
 import { itemOf } from "@/lib/model/aws/lookups";
@@ -66,7 +67,7 @@ function straysOfFleet(aws: Lookups, { name, live: { item } }: LiveResource): St
 }
 
 function attributeOf(resource: LiveResource): string {
-  if (resource.definition !== spotFleet) return sourceAttributeOf(resource);
+  if (resource.definition === autoScalingGroup) return sourceAttributeOf(resource);
   return templatesOfFleet(resource.live.item).length > 0
     ? "launch_template_config"
     : "launch_specification.0.iam_instance_profile";
@@ -79,8 +80,10 @@ export const instancesLackProfile: Rule = {
   meaning: "Running instances do not have the instance profile that they were launched with.",
   check(comparison) {
     const { resource, lookups } = comparison;
-    if (!isLauncher(resource) || !isRunning(resource)) return undefined;
-    const found = resource.definition === spotFleet ? straysOfFleet(lookups, resource) : straysOfGroup(comparison);
+    // A node group's instances are its Auto Scaling group's.
+    if (!isLauncher(resource) || !isRunning(resource) || resource.definition === nodeGroup) return undefined;
+    const found =
+      resource.definition === autoScalingGroup ? straysOfGroup(comparison) : straysOfFleet(lookups, resource);
     if (found.length === 0) return [];
     const wanted = listed(unique(found.flatMap(({ expected }) => expected)).sort());
     const have = listed(unique(found.map(({ instance }) => profileNameIn(instance.ProfileArn) ?? "no profile")).sort());

@@ -12,7 +12,7 @@ import { cannotTell } from "../unknown/cannot-tell";
 import { couldNotRead } from "../unknown/not-read";
 
 const GRAVE =
-  /^(iam_|role|suspended_processes|security_group|vpc_security_group|launch_configuration|launch_template|image_id|target_group_arns|load_balancers|metadata_options)|iam_instance_profile/;
+  /^(iam_|role|node_role|assume_role_policy|managed_policy_arns|suspended_processes|security_group|vpc_security_group|launch_configuration|launch_template|image_id|target_group_arns|load_balancers|metadata_options)|iam_instance_profile/;
 
 function sentence({ target: { name }, attributeKey: key, values: { state, aws } }: Difference["place"]): string {
   if (state.length + aws.length > 140 || state === aws) return `${key} of ${name} differs between the state and AWS.`;

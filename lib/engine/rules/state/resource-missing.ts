@@ -1,6 +1,7 @@
 import { shellQuoted } from "@/lib/base/words";
 import { namesOfAll, titleOf } from "../../resource";
 import type { Rule } from "../../rule";
+import { endOf } from "../parts/schedule-ended";
 
 export const resourceMissing: Rule = {
   name: "resource-missing",
@@ -11,6 +12,8 @@ export const resourceMissing: Rule = {
     const { stored, presence, live, definition } = resource;
     if (!stored || stored.deposed) return undefined;
     if (presence.status !== "gone") return [];
+    if (endOf(estate, resource)) return [{ target: resource, skipped: "The scheduled action has had its last run." }];
+    const parent = estate.parentOf(resource);
     return [
       {
         target: resource,
@@ -24,7 +27,7 @@ export const resourceMissing: Rule = {
         fix: "Run terraform apply to create it again. If it was removed on purpose, delete it from the configuration and from the state.",
         snippet: `terraform state rm ${shellQuoted(resource.address)}`,
         affects: namesOfAll(estate.graph.usersOf(resource)),
-        cause: `gone ${resource.key}`,
+        cause: `gone ${parent?.presence.status === "gone" ? parent.key : resource.key}`,
       },
     ];
   },

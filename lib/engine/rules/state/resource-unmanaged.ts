@@ -1,7 +1,7 @@
 import { textOf } from "@/lib/base/values";
 import { listed, utcMinute } from "@/lib/base/words";
 import { groups } from "@/lib/catalog/listings/groups";
-import { speaksFor } from "@/lib/catalog/schemas";
+import { speaksFor, whyNotKept } from "@/lib/catalog/schemas";
 import { importSnippet } from "@/lib/diff/hcl";
 import { GONE } from "@/lib/model/aws/lookups";
 import type { Comparison } from "../../comparison";
@@ -20,11 +20,17 @@ function problemOf({ estate, resource, aws = {} }: Comparison): Problem {
     summary: `${titleOf(resource)} is in no Terraform state.`,
     evidence: [
       ...(created ? [`It was created on ${utcMinute(new Date(created))}.`] : []),
-      ...(isLauncher(resource) ? [] : [use]),
+      ...(resource.definition.launchSettings ? [use] : []),
     ],
     values: { aws: resource.awsId },
     fix: "Import it into Terraform, or delete it if nothing needs it.",
-    snippet: importSnippet(resource.type, resource.name, resource.address, resource.definition.fields, aws),
+    snippet: importSnippet(
+      resource.type,
+      resource.name,
+      resource.live?.importId ?? resource.address,
+      resource.definition.fields,
+      aws,
+    ),
     affects: users,
   };
 }
@@ -40,17 +46,9 @@ export const resourceUnmanaged: Rule = {
     if (scope !== "account" || group !== undefined) return undefined;
     if (!isUnclaimed(estate, resource)) return [];
     const silent = workspaces.find(({ state }) => !speaksFor(state, resource.type));
-    if (silent)
-      return [
-        {
-          target: resource,
-          notChecked: {
-            reason: `${silent.state.name} was read by a release that did not keep this type. Give it again.`,
-          },
-        },
-      ];
+    if (silent) return [{ target: resource, notChecked: { reason: whyNotKept(silent.state) } }];
     // Its owner may show only on a group that was not listed.
-    const absence = isLauncher(resource) ? GONE : lookups.absence(groups);
+    const absence = resource.definition.launchSettings ? lookups.absence(groups) : GONE;
     return [
       absence.status === "unread"
         ? couldNotRead(resource, absence, `Who owns ${resource.name}`)

@@ -1,11 +1,16 @@
-import { resourceKeyOf } from "@/lib/catalog/resource-type";
-import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import { listItems, resourceKeyOf } from "@/lib/catalog/resource-type";
+import { speaksFor, whyNotKept } from "@/lib/catalog/schemas";
 import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
+import { GLOBAL } from "@/lib/model/aws/inventory";
 import type { Lookups, Unread } from "@/lib/model/aws/lookups";
+import type { Workspace } from "@/lib/model/terraform/inputs";
+import type { Comparison } from "../../comparison";
+import { unreadPartsOf } from "../../comparison";
+import type { Estate } from "../../estate";
 import { listingToFind } from "../../launch/named";
 import type { Target } from "../../resource";
-import { titleOf } from "../../resource";
-import type { Problem, Rule } from "../../rule";
+import { targetAt, titleOf } from "../../resource";
+import type { Outcome, Problem, Rule, Unchecked } from "../../rule";
 
 export const couldNotRead = (
   target: Target,
@@ -22,11 +27,39 @@ export const couldNotRead = (
   ...more,
 });
 
+export const notCheckedWithout = (target: Target, { listing, reason }: Unread, check?: string): Unchecked => ({
+  target,
+  notChecked: { reason, action: listing.action, ...(check && { check }) },
+});
+
+const COMPARISON = "comparison";
+
+function unreadOf({ estate, resource }: Comparison): Outcome[] {
+  const { presence, stored, definition } = resource;
+  if (stored?.deposed) return [];
+  if (presence.status !== "unread")
+    return unreadPartsOf(estate, resource).map((unread) => notCheckedWithout(resource, unread, COMPARISON));
+  if (!definition.isAddedLater) return [couldNotRead(resource, presence, titleOf(resource))];
+  // A state that was cut down is named once, and lacks no permission.
+  const isKept = !resource.workspace || speaksFor(resource.workspace.state, resource.type);
+  return isKept ? [notCheckedWithout(resource, presence, COMPARISON)] : [];
+}
+
+function typesNotKept(estate: Estate, workspace: Workspace): Outcome[] {
+  const { state, isUnread } = workspace;
+  const dropped = estate.types.filter(({ type }) => !speaksFor(state, type));
+  if (isUnread || dropped.length === 0) return [];
+  const target = targetAt(workspace, state.name, GLOBAL, "state");
+  return [{ target, notChecked: { check: COMPARISON, reason: whyNotKept(state) } }];
+}
+
 /** A listing that was not read hides what no state claims, so the account cannot be called whole. */
-function unlistedTypes(aws: Lookups): Problem[] {
+function unlistedTypes(estate: Estate, aws: Lookups): Outcome[] {
   const { region } = aws;
-  return RESOURCE_TYPES.filter(({ isNeverUnmanaged }) => !isNeverUnmanaged).flatMap(({ listing }) => {
-    const absence = aws.absence(listing);
+  const types = estate.types.filter(({ type, isNeverUnmanaged }) => !isNeverUnmanaged && estate.judges(type));
+  return types.flatMap((definition) => {
+    const { listing, isAddedLater } = definition;
+    const { unread } = listItems(definition, aws);
     const target = {
       type: "listing",
       key: `${region}/listing/${listing.kind}`,
@@ -34,9 +67,10 @@ function unlistedTypes(aws: Lookups): Problem[] {
       name: listing.noun,
       region,
     };
-    return absence.status === "unread"
-      ? couldNotRead(target, absence, `Whether ${region || "the region"} has unmanaged ${listing.noun}`)
-      : [];
+    if (!unread) return [];
+    return isAddedLater
+      ? notCheckedWithout({ ...target, address: `any ${definition.noun}` }, unread, "resource-unmanaged")
+      : couldNotRead(target, unread, `Whether ${region || "the region"} has unmanaged ${listing.noun}`);
   });
 }
 
@@ -58,13 +92,13 @@ export const notRead: Rule = {
   verdict: "unknown",
   severity: "low",
   meaning: "A listing that the check needs is absent, cut short or refused.",
-  check: ({ resource }) =>
-    resource.presence.status === "unread" && !resource.stored?.deposed
-      ? [couldNotRead(resource, resource.presence, titleOf(resource))]
-      : [],
-  checkAccount({ inputs: { inventory, scope, group }, world, askedAbout }) {
+  check: unreadOf,
+  checkState: typesNotKept,
+  checkAccount(estate) {
+    const { world, askedAbout } = estate;
+    const { inventory, scope, group } = estate.inputs;
     const regions = inventory.regions.map((region) => world.in(region));
     if (group !== undefined) return askedAbout.length === 0 ? regions.flatMap((aws) => unlistedGroup(aws, group)) : [];
-    return scope === "account" ? regions.flatMap(unlistedTypes) : [];
+    return scope === "account" ? regions.flatMap((aws) => unlistedTypes(estate, aws)) : [];
   },
 };

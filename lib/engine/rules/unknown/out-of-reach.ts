@@ -9,6 +9,8 @@ export const outOfReach: Rule = {
   check({ resource }) {
     const { presence, stored } = resource;
     if (presence.status !== "out-of-reach" || stored?.deposed) return [];
+    if (resource.definition.isAddedLater && !resource.change)
+      return [{ target: resource, notChecked: { reason: presence.reason } }];
     return [
       {
         target: resource,

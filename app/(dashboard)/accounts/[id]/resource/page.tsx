@@ -8,6 +8,7 @@ import { Chain } from "@/components/resources/chain";
 import { Comparison, Disks } from "@/components/resources/comparison";
 import { DiagnoseButton } from "@/components/resources/diagnose-button";
 import { History } from "@/components/resources/history";
+import { ScalingSection } from "@/components/resources/scaling";
 import { TypeName } from "@/components/shell/vocabulary";
 import { Badge } from "@/components/ui/badge";
 import { resourceHref } from "@/components/ui/href";
@@ -57,6 +58,7 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
         <span className="flex flex-wrap items-center gap-2">
           <Badge status={status} />
           <span className="mono">{address}</span>
+          {resource.behaviour}
         </span>
       </PageHeader>
       {faults.map((fault) => (
@@ -86,8 +88,12 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
       >
         <Comparison resource={resource} mayIgnore={viewer.permissions.includes("review")} />
       </Section>
+      {resource.scaling && <ScalingSection scaling={resource.scaling} account={id} />}
       {chain && chain.links.length > 0 && (
-        <Section title="Launch chain" hint="What the next instance needs.">
+        <Section
+          title={resource.readiness || disks.length > 0 ? "Launch chain" : "What it needs"}
+          hint={resource.readiness && "What the next instance needs."}
+        >
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
           <div tabIndex={0} className="overflow-x-auto">
             <Chain link={chain} account={id} />
@@ -108,6 +114,14 @@ export default async function ResourcePage(props: PageProps): Promise<ReactNode>
               ["ARN", resource.arn],
               ["State", resource.state],
               ["Owner", resource.owner],
+              [
+                "Belongs to",
+                resource.parent && (
+                  <Link key="parent" href={resourceHref(id, resource.parent.key)} className="link">
+                    {resource.parent.name}
+                  </Link>
+                ),
+              ],
               [
                 "Used by",
                 usedBy.length > 0 &&

@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { textsOf } from "@/lib/base/values";
+import { defineListing, digestUserData } from "../listing";
+import { SINGLE_INSTANCE_IDS } from "./single-instances";
+
+export const instanceUserData = defineListing({
+  kind: "instanceUserData",
+  noun: "instances' user data",
+  service: "ec2",
+  call: "DescribeInstanceAttribute",
+  input: { Attribute: "userData" },
+  probe: { InstanceId: "i-00000000000000000" },
+  key: "UserData",
+  isSingle: true,
+  schema: z.object({ InstanceId: z.string() }),
+  keep: ({ Value = "" }, { InstanceId, Asked }) =>
+    digestUserData({ InstanceId: InstanceId ?? textsOf(Asked)[0], UserData: Value }),
+  id: (item) => item.InstanceId,
+  use: "on-demand",
+  holdsUserData: true,
+  byId: { parameter: "InstanceId" },
+  saved: { file: "user-data", args: "--attribute userData", ids: SINGLE_INSTANCE_IDS },
+});

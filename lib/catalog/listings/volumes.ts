@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { defineListing, maybeFlag, maybeNumber, maybeText } from "../listing";
+
+export const volumes = defineListing({
+  kind: "volumes",
+  noun: "volumes",
+  service: "ec2",
+  call: "DescribeVolumes",
+  input: { MaxResults: 500 },
+  key: "Volumes",
+  schema: z.object({
+    VolumeId: z.string(),
+    Size: maybeNumber,
+    VolumeType: maybeText,
+    Iops: maybeNumber,
+    Throughput: maybeNumber,
+    Encrypted: maybeFlag,
+    KmsKeyId: maybeText,
+    SnapshotId: maybeText,
+  }),
+  id: (volume) => volume.VolumeId,
+  use: "on-demand",
+  byId: { filter: "volume-id" },
+  saved: { file: "volumes", ids: "named 'vol-[0-9a-f]\\{8,\\}' instances.json" },
+});

@@ -1,0 +1,1 @@
+ALTER TABLE "Account" ADD COLUMN     "types" TEXT[] DEFAULT ARRAY[]::TEXT[];

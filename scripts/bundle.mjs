@@ -1,5 +1,5 @@
 // Bundles the command line, the server and its worker threads into dist/.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -51,3 +51,7 @@ await build({
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
   logLevel: "warning",
 });
+
+// The parser of Terraform code. Its grammar's package would build a native module, so only this file is taken from it.
+copyFileSync("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/tree-sitter.wasm");
+copyFileSync("node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm", "dist/hcl.wasm");

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Finding } from "@/lib/model/findings/finding";
+import { positionInWords } from "@/lib/model/terraform/code";
 import { Code } from "../ui/code";
 import { Facts } from "../ui/layout";
 
@@ -29,11 +30,28 @@ export function Evidence({ finding: { values, evidence } }: { finding: Finding }
   );
 }
 
-export function Fix({ finding: { fix, snippet, lastResort } }: { finding: Finding }): ReactNode {
+/** What `fleetdiff fix` needs to see the finding for itself. */
+function fixCommand({ fingerprint, origin, verdict }: Finding): string {
+  const more = [origin === "plan" && "--plan plan.json", verdict === "unmanaged" && "--scope account"];
+  return ["terraform state pull | fleetdiff fix --code . --state -", ...more, `--only ${fingerprint}`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function Fix({ finding }: { finding: Finding }): ReactNode {
+  const { fix, snippet, lastResort, location, isFixable } = finding;
   return (
     <>
       {fix && <p>{fix}</p>}
-      {snippet && <Code label="To copy">{snippet}</Code>}
+      {location?.url && (
+        <p>
+          <a href={location.url} target="_blank" rel="noreferrer" className="link mono">
+            {positionInWords(location)}
+          </a>
+        </p>
+      )}
+      {snippet && <Code label={location ? `To copy, for ${positionInWords(location)}` : "To copy"}>{snippet}</Code>}
+      {isFixable && <Code label="Or have it as a patch, in the root module">{fixCommand(finding)}</Code>}
       {lastResort && <Code label="Last resort, if something else is meant to set it">{lastResort}</Code>}
     </>
   );

@@ -11,6 +11,8 @@ export const LIMITS = {
   resources: 200_000,
   blockMembers: 2_000,
   awsFiles: 5_000,
+  codeFileBytes: 5 * 1024 * 1024,
+  moduleCalls: 5_000,
 } as const;
 
 export const megabytes = (bytes: number): string => `${Math.round(bytes / 1024 / 1024)} MB`;

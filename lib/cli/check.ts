@@ -11,8 +11,10 @@ import { exitStatusOf, parseFailOn } from "./exit-status";
 import { fileProblem, readInput, readInputs } from "./files";
 import type { AwsOptions } from "./read-aws";
 import { readAws, regionsAskedFor } from "./read-aws";
+import type { CodeOptions } from "./with-code";
+import { addCode, folderOfCode } from "./with-code";
 
-export interface CheckOptions extends AwsOptions {
+export interface CheckOptions extends AwsOptions, CodeOptions {
   state?: string[];
   plan?: string;
   scope: "state" | "account";
@@ -48,7 +50,7 @@ function refuseNonsense(options: CheckOptions): void {
     throw new InputError(`${options.format} is not text. Add --output FILE.`);
 }
 
-async function readIgnoreRules(path: string | undefined): Promise<IgnoreRule[]> {
+export async function readIgnoreRules(path: string | undefined): Promise<IgnoreRule[]> {
   if (!path) return [];
   const { name, bytes } = await readInput(path);
   return (await import("@/lib/engine/ignore-schema")).readIgnoreFile(name, bytes);
@@ -81,9 +83,10 @@ export async function runCheck(options: CheckOptions): Promise<number> {
   const caller = { profile: options.profile, lockTable: options.lockTable };
   const plan = options.plan ? await readInput(options.plan, caller) : undefined;
   const { workspaces, notes } = await readWorkspaces(readInputs(options.state ?? [], caller), plan);
+  const { problems } = await addCode(workspaces, options);
   const question = { workspaces, scope: options.scope, group: options.group, types };
   const { inventory, skipped } = await readAws(options, regions, question);
-  const report = check({ ...question, inventory, now: new Date() }, rules, [...notes, ...skipped]);
-  await write(report, options);
+  const report = check({ ...question, inventory, now: new Date() }, rules, [...notes, ...problems, ...skipped]);
+  await write({ ...report, codeFolder: folderOfCode(options) }, options);
   return exitStatusOf(report, failOn);
 }

@@ -2,12 +2,14 @@ import { Command, Option } from "commander";
 import { exportScript } from "@/lib/aws/export-script";
 import { POLICY_FORMATS, type PolicyFormat, policyAs } from "@/lib/aws/policy";
 import { isInputError, messageOf } from "@/lib/base/errors";
+import { DRIFT_CHOICES } from "@/lib/model/findings/remedy";
 import { REPORT_FORMATS } from "@/lib/model/findings/report";
 import { printable } from "@/lib/reports/text";
 import type { Flags } from "@/lib/server/settings";
 import { version } from "@/package.json";
 import { type CheckOptions, runCheck } from "./check";
 import { EXIT, FAIL_ON } from "./exit-status";
+import type { ConvertOptions, FixOptions } from "./fix";
 import type { PushOptions } from "./push";
 import type { UsesOptions } from "./uses";
 import { runUses } from "./uses";
@@ -39,6 +41,24 @@ Exit status:
   2  one is in use
   3  it cannot tell`;
 
+const FIX_HELP = `
+It prints a unified patch. It never runs Terraform, and never writes to AWS.
+
+Examples:
+  terraform state pull | fleetdiff fix --code . --state - | git apply
+  fleetdiff fix --code . --plan plan.json --drift ignore --only aws_autoscaling_group.web --write
+
+Exit status:
+  0  the patch settles every finding, or there was none
+  1  error
+  2  some finding needs a person
+  3  none does, but something is unknown`;
+
+const CODE = ["--code <dir>", "the root module of the first state, for lines and ignore_changes"] as const;
+const REPOSITORY = ["--repository <url>", "web address of that folder, to link each finding to its line"] as const;
+const LOCAL_STATE = ["--state <file...>", "Terraform state (default: terraform.tfstate beside the code)"] as const;
+const WRITE = ["--write", "edit the files"] as const;
+
 const readingAws = (command: Command, defaultRegions: string): Command =>
   command
     .option("--aws-json <dir>", "read saved AWS CLI output in place of calling AWS")
@@ -68,6 +88,8 @@ readingAws(program.command("check"), "those of the states")
     "ask why one group or fleet does not launch: its name, the start of it, its address or its fleet id",
   )
   .option("--types <list>", "judge only these resource types, such as aws_autoscaling_group,aws_launch_template")
+  .option(...CODE)
+  .option(...REPOSITORY)
   .option("--lock-table <name>", "DynamoDB table that locks the states in S3")
   .option("--ignore-file <file>", "ignore rules, as the dashboard exports them")
   .option("--fail-on <list>", `what gives a non-zero exit status, from: ${FAIL_ON.join(", ")}`)
@@ -88,6 +110,38 @@ readingAws(program.command("uses <id...>"), "that of the AWS configuration")
   .addHelpText("after", USES_HELP)
   .action(async (ids: string[], options: UsesOptions) => {
     process.exitCode = await runUses(ids, options);
+  });
+
+readingAws(program.command("fix"), "those of the states")
+  .description("print the change to the code that ends each finding")
+  .requiredOption(...CODE)
+  .option(...LOCAL_STATE)
+  .option("--plan <file>", "its plan, to end phantoms and add moved blocks")
+  .addOption(
+    new Option("--scope <scope>", "account: also import what no state claims")
+      .choices(["state", "account"])
+      .default("state"),
+  )
+  .addOption(
+    new Option("--drift <choice>", "keep AWS's value, restore the state's, or ignore the attribute")
+      .choices(DRIFT_CHOICES)
+      .default("keep"),
+  )
+  .option("--only <finding...>", "addresses or fingerprints")
+  .option("--ignore-file <file>", "ignore rules, as the dashboard exports them")
+  .option(...WRITE)
+  .addHelpText("after", FIX_HELP)
+  .action(async (options: FixOptions) => {
+    process.exitCode = await (await import("./fix")).runFix(options);
+  });
+
+readingAws(program.command("convert <address>"), "those of the states")
+  .description("write the launch template that takes a launch configuration's place")
+  .option("--code <dir>", "the root module: keeps your own expressions, and prints a patch")
+  .option(...LOCAL_STATE)
+  .option(...WRITE)
+  .action(async (address: string, options: ConvertOptions) => {
+    process.exitCode = await (await import("./fix")).runConvert(address, options);
   });
 
 const operate = (): Promise<typeof import("./operate")> => import("./operate");
@@ -116,6 +170,8 @@ program
   .requiredOption("--state <file>", "a file, s3://bucket/key, or - for standard input")
   .option("--plan <file>", "the state's plan")
   .option("--name <name>", "the state's name on the server (default: the file's)")
+  .option(...CODE)
+  .option(...REPOSITORY)
   .option("--team <team>", "the team that owns it")
   .option("--account <id>", "account of resources that name none")
   .option("--url <url>", "the server (default: FLEETDIFF_URL)")

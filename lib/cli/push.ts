@@ -6,8 +6,10 @@ import type { Pushed } from "@/lib/pipeline/pushed";
 import { readWorkspaces } from "@/lib/pipeline/workspaces";
 import { printable } from "@/lib/reports/text";
 import { readInput, readInputs } from "./files";
+import type { CodeOptions } from "./with-code";
+import { addCode } from "./with-code";
 
-export interface PushOptions {
+export interface PushOptions extends CodeOptions {
   state: string;
   plan?: string;
   name?: string;
@@ -36,6 +38,7 @@ export async function runPush({
   account,
   url = process.env.FLEETDIFF_URL,
   force,
+  ...codeOptions
 }: PushOptions): Promise<void> {
   const token = process.env.FLEETDIFF_TOKEN?.trim();
   if (!url) throw new InputError("Give the server's address with --url or FLEETDIFF_URL.");
@@ -52,6 +55,8 @@ export async function runPush({
     workspaces: [workspace],
   } = await readWorkspaces(readInputs([path], {}), planPath ? await readInput(planPath) : undefined);
   if (!workspace) throw new InputError("There is no state to push.");
+  for (const problem of (await addCode([workspace], codeOptions)).problems)
+    process.stderr.write(`${printable(problem)}\n`);
   const pushed: Pushed = { version: 1, state: workspace.state, plan: workspace.plan };
   const { statusCode, body } = await send(address.href, {
     method: "POST",

@@ -1,6 +1,7 @@
 import { remembered } from "@/lib/base/collections";
 import type { Attributes, Digest, Json } from "@/lib/base/values";
 import type { Lookups, Referent } from "@/lib/model/aws/lookups";
+import type { Remedy } from "@/lib/model/findings/remedy";
 import type { AttributeSchema, Place, StateResource } from "@/lib/model/terraform/inputs";
 
 /** `before` and `after` are the two halves of a planned change. */
@@ -95,7 +96,10 @@ export interface Field extends AttributeSchema {
   /** What to know about a planned value that the provider will not send. */
   whenNotSent?: (planned: Json | undefined) => string | undefined;
   /** Why a planned change gains nothing, where that takes more than comparing values. */
-  needlessWhen?: (sides: PlannedSides, surroundings: Surroundings) => { why: string; fix: string } | undefined;
+  needlessWhen?: (
+    sides: PlannedSides,
+    surroundings: Surroundings,
+  ) => { why: string; fix: string; remedy: Remedy } | undefined;
   /** Written in generated HCL even when it is zero or the default. */
   isRequired?: boolean;
   holdsDisks?: boolean;

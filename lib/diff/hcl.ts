@@ -17,7 +17,22 @@ export const quoted = (text: string): string =>
     .replace(/([$%])\{/g, "$1$1{")
     .replace(/\\[bf]|\\./g, (escaped) => ({ "\\b": "\\u0008", "\\f": "\\u000c" })[escaped] ?? escaped);
 
-const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+export const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
+
+const ASSIGNMENT = /^( *[\w-]+) += /;
+
+/** Lines up the equals signs of neighbouring lines, as terraform fmt does. */
+export function aligned(lines: string[]): string[] {
+  const runs: string[][] = [[]];
+  for (const line of lines) {
+    if (ASSIGNMENT.test(line)) runs.at(-1)?.push(line);
+    else runs.push([line], []);
+  }
+  return runs.flatMap((run) => {
+    const width = Math.max(0, ...run.map((line) => ASSIGNMENT.exec(line)?.[1]?.length ?? 0));
+    return run.map((line) => line.replace(ASSIGNMENT, (_all, name: string) => `${name.padEnd(width)} = `));
+  });
+}
 
 const REQUIRED = new Set([
   "min_size",
@@ -29,7 +44,7 @@ const REQUIRED = new Set([
   "device_index",
 ]);
 
-function literal(field: Field, value: Json | undefined): string {
+export function hclValue(field: Field, value: Json | undefined): string {
   if (Array.isArray(value))
     return `[${(field.ordered ? value : [...value].sort()).map((item) => quoted(String(item))).join(", ")}]`;
   if (isBlock(value))
@@ -45,7 +60,7 @@ function literal(field: Field, value: Json | undefined): string {
 export function attributeLines(field: Field, owner: Attributes): string[] {
   const value = owner[field.name];
   if (isDigest(value)) return [`# ${field.name}: fleetdiff keeps only a digest of it. Copy it from AWS.`];
-  if (!field.fields) return [`${field.name} = ${literal(field, value)}`];
+  if (!field.fields) return [`${field.name} = ${hclValue(field, value)}`];
   const blocks = blocksOf(value).map((member) => [
     `${field.name} {`,
     ...indent(bodyLines(field.fields ?? [], member)),

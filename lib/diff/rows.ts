@@ -1,4 +1,5 @@
 import { type Attributes, isSecret, type Json, someLeaf } from "@/lib/base/values";
+import type { Step } from "@/lib/model/terraform/code";
 import { sameCanonical } from "./canonical";
 import { type Field, SIDES, type Side, type Sides } from "./field";
 
@@ -47,16 +48,26 @@ export function lineageOf(row: Row): Row[] {
 export const topFieldOf = (row: Row): Field => (row.parent ? topFieldOf(row.parent) : row.field);
 
 /** Terraform's dotted path, as the given side spells it. */
-export function pathOf(row: Row, side: Side): string {
-  return lineageOf(row)
-    .flatMap((step, at, steps) => {
-      if (steps[at + 1]?.member !== undefined) return [];
-      const cell = step.cells[side];
-      const name = cell?.source ?? step.field.name;
-      const position = step.field.type === "map" ? step.member : cell?.index;
-      return position === undefined ? [name] : [name, position];
-    })
-    .join(".");
+export const pathOf = (row: Row, side: Side): string => partsOfPath(row, side).join(".");
+
+/** The way to a row in the code: by names and keys, since blocks have no positions there. */
+export function stepsOf(row: Row, side: Side): Step[] {
+  return lineageOf(row).flatMap((step, at, steps): Step[] => {
+    if (steps[at + 1]?.member !== undefined) return [];
+    const name = step.cells[side]?.source ?? step.field.name;
+    const isRootDisk = step.field.holdsDisks && step.member === "root";
+    return [{ name, key: isRootDisk ? undefined : step.member }];
+  });
+}
+
+export function partsOfPath(row: Row, side: Side): string[] {
+  return lineageOf(row).flatMap((step, at, steps) => {
+    if (steps[at + 1]?.member !== undefined) return [];
+    const cell = step.cells[side];
+    const name = cell?.source ?? step.field.name;
+    const position = step.field.type === "map" ? step.member : cell?.index;
+    return position === undefined ? [name] : [name, String(position)];
+  });
 }
 
 /** A path with names in place of positions. */

@@ -31,6 +31,8 @@ export interface Inputs {
   /** States of other accounts, which may produce remote-state outputs. */
   producers?: (Pick<State, "name" | "location" | "outputs"> & { isUnread?: boolean })[];
   keyer?: Keyer;
+  /** Give each finding the changes to the code that would end it. */
+  withRemedies?: boolean;
 }
 
 /** All that the rules can see: the inputs, joined and indexed. */

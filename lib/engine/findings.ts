@@ -9,6 +9,7 @@ import { worstFirst } from "@/lib/model/findings/finding";
 import { isAlarm } from "@/lib/model/findings/verdicts";
 import type { PlannedChange } from "@/lib/model/terraform/inputs";
 import type { Estate } from "./estate";
+import { locationOf } from "./locating";
 import { maskedTags, maskOf, secretsOf } from "./masking";
 import type { Target } from "./resource";
 import type { Problem, RuleFacts } from "./rule";
@@ -39,7 +40,11 @@ function findingOf(estate: Estate, { rule, problem, restsOn }: Reported): Findin
   const wording = mask(
     pick(problem, "summary", "values", "evidence", "fix", "snippet", "lastResort", "cause", "obstacle"),
   );
-  const { values = {}, evidence = [] } = wording;
+  const { values = {} } = wording;
+  const { location, evidence: inCode } = locationOf(problem);
+  const evidence = [...(wording.evidence ?? []), ...inCode];
+  // A change that the mask would touch holds a secret, and is never written.
+  const remedies = problem.remedies?.filter((remedy) => JSON.stringify(mask(remedy)) === JSON.stringify(remedy));
   // Two states that claim a resource share its findings, but each has its own plan for it.
   const isSharedPlan =
     origin === "plan" && (estate.byKey.get(target.key) ?? []).filter(({ change }) => change).length > 1;
@@ -53,6 +58,9 @@ function findingOf(estate: Estate, { rule, problem, restsOn }: Reported): Findin
     ...wording,
     values,
     evidence: problem.repairedByPlan ? [...evidence, "The plan repairs this."] : evidence,
+    location,
+    isFixable: remedies && (remedies.length > 0 || problem.remedies?.length === 0) ? true : undefined,
+    remedies: estate.inputs.withRemedies && remedies?.length ? remedies : undefined,
     affects: unique(affects).sort(),
     origin,
     repairedByPlan: problem.repairedByPlan || undefined,

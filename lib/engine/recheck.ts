@@ -61,7 +61,8 @@ function recheckResource(estate: Estate, rule: Rule, finding: Finding, resource:
   if (unlisted) return unlisted;
   const comparison = comparisonOf(estate, resource);
   const outcome = outcomeOf(estate, rule, finding, resource, () => rule.check?.(comparison));
-  if (outcome) return outcome;
+  const notRepaired = outcome?.outcome === "passed" && rule.whyNotRepaired?.(comparison, finding);
+  if (outcome) return notRepaired ? closed(notRepaired) : outcome;
   const unsettled = whyUnsettled(estate, rule, resource, finding.origin);
   if (unsettled) return held(unsettled);
   return closed(presence.status === "gone" ? GONE_FROM_AWS : "The check no longer applies to the resource.");

@@ -1,4 +1,5 @@
 import type { Finding, NotChecked } from "@/lib/model/findings/finding";
+import type { Remedy } from "@/lib/model/findings/remedy";
 import type { Severity, Verdict } from "@/lib/model/findings/verdicts";
 import type { Workspace } from "@/lib/model/terraform/inputs";
 import type { Comparison } from "./comparison";
@@ -24,6 +25,10 @@ type Wording =
 export interface Problem extends Partial<Pick<Finding, Wording>> {
   target: Target;
   summary: string;
+  /** Empty where there are some, but they were not asked for. */
+  remedies?: Remedy[];
+  /** The address of the resource whose code sets the value, if not the target's. */
+  setBy?: string;
   severity?: Severity;
   /** Set when a rule speaks in another's name, as when it could not read what it needs. */
   rule?: RuleFacts;
@@ -58,6 +63,8 @@ export interface Rule extends RuleFacts {
   /** It looks things up that are read on demand. Launch rules always do. */
   readsOnDemand?: boolean;
   check?(comparison: Comparison): Outcome[] | undefined;
+  /** Of a finding whose check now passes: why that is no repair. */
+  whyNotRepaired?(comparison: Comparison, finding: Finding): string | undefined;
   checkState?(estate: Estate, workspace: Workspace): Outcome[] | undefined;
   checkAccount?(estate: Estate): Outcome[] | undefined;
 }

@@ -5,6 +5,8 @@ import { LIMITS } from "@/lib/base/limits";
 import { decodeText, parseJson } from "@/lib/base/text";
 import { type Attributes, isRecord } from "@/lib/base/values";
 import { SCHEMAS } from "@/lib/catalog/schemas";
+import type { CodedSetting } from "@/lib/model/terraform/code";
+import { isRepositoryAddress } from "@/lib/model/terraform/code";
 import type { Plan, State } from "@/lib/model/terraform/inputs";
 import { withoutSecrets } from "@/lib/terraform/secrets";
 
@@ -31,6 +33,23 @@ const shared = {
   remoteStates: z.array(z.object({ address: text, location: text.optional(), outputs, defaults: texts })),
   rendered: z.array(z.object({ address: text, bytes: z.number() })),
 };
+const position = z.object({ file: text, line: z.int().positive() });
+const settingFields = { at: position, usedAt: position.optional(), isSet: z.enum(["yes", "no", "maybe"]) };
+const settings: z.ZodType<Record<string, CodedSetting>> = z.lazy(() =>
+  z.record(text, z.object({ ...settingFields, inner: settings.optional() })),
+);
+const code = z.object({
+  resources: z.record(
+    text,
+    z.object({
+      ...settingFields,
+      inner: settings.optional(),
+      ignored: z.array(texts),
+      isDownloaded: z.boolean().optional(),
+    }),
+  ),
+  repository: text.refine(isRepositoryAddress, "must be an http or https address without a password").optional(),
+});
 const keptType = z.string().refine((type) => SCHEMAS.has(type), "fleetdiff keeps no resource of this type");
 
 const state: z.ZodType<State> = z.object({
@@ -40,6 +59,7 @@ const state: z.ZodType<State> = z.object({
   lineage: text.optional(),
   resourceCount: z.int(),
   kept: texts.optional(),
+  code: code.optional(),
   resources: z
     .array(
       z.object({
@@ -74,6 +94,7 @@ const plan: z.ZodType<Plan> = z.object({
         before: attributes.optional(),
         after: attributes.optional(),
         references: z.record(text, texts),
+        configured: texts.optional(),
       }),
     )
     .max(LIMITS.resources),

@@ -29,6 +29,11 @@ export const FORMATS: Record<ReportFormat, Format> = {
     mediaType: "text/html; charset=utf-8",
     load: async () => (await import("./html")).writeHtml,
   },
+  sarif: {
+    extension: "sarif",
+    mediaType: "application/sarif+json",
+    load: async () => (await import("./sarif")).writeSarif,
+  },
   pdf: { extension: "pdf", mediaType: "application/pdf", load: async () => (await import("./pdf")).writePdf },
 };
 

@@ -21,6 +21,11 @@ export const findingSchema = z.looseObject({
   fix: maybe,
   snippet: maybe.describe("HCL or a command to copy."),
   lastResort: maybe.describe("An ignore_changes block, where one is defensible."),
+  location: z
+    .looseObject({ file: text, line: count, url: maybe })
+    .optional()
+    .describe("The line that sets the attribute, from the root module. Only when the code was given."),
+  isFixable: z.boolean().optional().describe("fleetdiff fix has a change for it, where the code allows."),
   affects: z.array(text).describe("Groups and fleets further up the launch chain."),
   cause: maybe.describe("Equal for findings that have one cause."),
   origin: z.enum(["live", "plan"]).describe("plan: it would not exist without the plan."),

@@ -1,5 +1,6 @@
 import { plural } from "@/lib/base/words";
 import type { Report, ReportedFinding } from "@/lib/model/findings/report";
+import { positionInWords } from "@/lib/model/terraform/code";
 import { type Chunks, factsOf, headlineOf } from "./summary";
 
 /** GitHub takes 65,536 characters in a comment. */
@@ -15,7 +16,8 @@ const escaped = (text: string): string =>
     .replace(/\r\n|[\r\n]/g, "<br>");
 
 function row(finding: ReportedFinding, withAccount: boolean): string {
-  const where = [finding.resource, finding.attribute, withAccount && finding.account].flatMap((part) =>
+  const line = finding.location && positionInWords(finding.location);
+  const where = [finding.resource, finding.attribute, line, withAccount && finding.account].flatMap((part) =>
     part ? escaped(part) : [],
   );
   const what = [

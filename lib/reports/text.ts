@@ -2,6 +2,7 @@ import { styleText } from "node:util";
 import type { Report, ReportedFinding } from "@/lib/model/findings/report";
 import type { Verdict } from "@/lib/model/findings/verdicts";
 import { vitalFacts } from "@/lib/model/findings/views";
+import { positionInWords } from "@/lib/model/terraform/code";
 import { type Chunks, detailsOf, type Fact, factsOf, headlineOf } from "./summary";
 
 export interface Terminal {
@@ -52,7 +53,8 @@ export async function* writeText({ head, findings }: Report, { colour, width }: 
 
   const entry = (finding: ReportedFinding, follows: boolean): string => {
     const title = `${paint(STYLES[finding.verdict], finding.verdict.toUpperCase().padEnd(MARGIN))}${paint("bold", printable(finding.resource))}`;
-    const tail = [finding.attribute, `[${finding.rule}]`, follows && "(same cause)"].filter(Boolean).join("  ");
+    const line = finding.location && positionInWords(finding.location);
+    const tail = [finding.attribute, line, `[${finding.rule}]`, follows && "(same cause)"].filter(Boolean).join("  ");
     const lead = `${follows ? "" : "\n"}${title}  ${paint("dim", printable(tail))}\n${margin}${wrapped(finding.summary, MARGIN, width)}\n`;
     if (finding.verdict === "notice" || (follows && finding.verdict === "unknown")) return lead;
     const snippet = finding.snippet

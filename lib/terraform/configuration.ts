@@ -1,4 +1,4 @@
-import { unique } from "@/lib/base/collections";
+import { sole, unique } from "@/lib/base/collections";
 import { type Attributes, blocksOf, dig, isRecord, type Json, recordOf, textOf, textsOf } from "@/lib/base/values";
 import { withoutKeys } from "@/lib/model/terraform/addresses";
 
@@ -6,6 +6,8 @@ interface Scope {
   module: Attributes;
   prefix: string;
   call?: { expressions: Attributes; caller: Scope };
+  /** Of the root module: its variables' values. */
+  inputs?: Attributes;
 }
 
 function written(expression: Json | undefined): string[] {
@@ -39,7 +41,28 @@ function resolve(expression: Json | undefined, scope: Scope, visited = new Set<s
   });
 }
 
+/** A variable that is null, or that nothing gives a value, sets nothing. */
+function isSet(expression: Json | undefined, scope: Scope): boolean {
+  if (!isRecord(expression)) return false;
+  if ("constant_value" in expression) return expression.constant_value !== null;
+  const [kind, name = ""] = sole(textsOf(expression.references))?.split(".") ?? [];
+  if (kind !== "var") return true;
+  const given = scope.call?.expressions[name];
+  if (given && scope.call) return isSet(given, scope.call.caller);
+  const declared = recordOf(dig(scope.module, "variables", name));
+  return (scope.inputs?.[name] ? dig(scope.inputs, name, "value") : (declared.default ?? null)) !== null;
+}
+
+/** Nested blocks are lists of their expressions. Dynamic blocks are not in a plan. */
+function pathsSetIn(expressions: Attributes, scope: Scope, above = ""): string[] {
+  return Object.entries(expressions).flatMap(([name, expression]) => {
+    if (!Array.isArray(expression)) return isSet(expression, scope) ? [above + name] : [];
+    return [above + name, ...blocksOf(expression).flatMap((block) => pathsSetIn(block, scope, `${above}${name}.`))];
+  });
+}
+
 export interface Configured {
+  paths: string[];
   references: Record<string, string[]>;
   region?: string;
 }
@@ -47,6 +70,7 @@ export interface Configured {
 /** What the configuration says of each wanted resource, by its address without keys. */
 export function readConfiguration(
   configuration: Attributes,
+  inputs: Attributes,
   isWanted: (type: string) => boolean,
 ): Map<string, Configured> {
   const found = new Map<string, Configured>();
@@ -68,12 +92,13 @@ export function readConfiguration(
       );
       found.set(`${scope.prefix}${resource.type}.${resource.name}`, {
         references: Object.fromEntries(references),
+        paths: unique(pathsSetIn(recordOf(resource.expressions), scope)),
         region,
       });
     }
     for (const name of Object.keys(recordOf(scope.module.module_calls))) visit(childOf(scope, name));
   };
-  visit({ module: recordOf(configuration.root_module), prefix: "" });
+  visit({ module: recordOf(configuration.root_module), prefix: "", inputs });
   return found;
 }
 

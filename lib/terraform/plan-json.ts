@@ -114,7 +114,8 @@ function* storedInstances(document: Attributes): Generator<RawInstance> {
 
 export function readJsonPlan(name: string, document: Attributes, schemas: Schemas): { plan: Plan; priorState: State } {
   const configuration = recordOf(document.configuration);
-  const configured = readConfiguration(configuration, isJudged);
+  const configured = readConfiguration(configuration, recordOf(document.variables), isJudged);
+  const refreshed = new Set(records(document.resource_drift, "resource_drift").map(({ address }) => address));
   const changes: PlannedChange[] = [];
   let otherChanges = 0;
   for (const entry of records(document.resource_changes, "resource_changes")) {
@@ -122,8 +123,11 @@ export function readJsonPlan(name: string, document: Attributes, schemas: Schema
     const idle = textsOf(dig(entry, "change", "actions")).join() === "no-op";
     if (!idle && !isFleetType(String(entry.type))) otherChanges++;
     const schema = schemas.get(String(entry.type));
-    if (schema && (!idle || entry.previous_address || dig(entry, "change", "importing")))
-      changes.push(readChange(entry, schema, configured.get(withoutKeys(String(entry.address)))));
+    const own = configured.get(withoutKeys(String(entry.address)));
+    // That the plan leaves alone what its refresh found changed says what Terraform makes of the drift.
+    const paths = refreshed.has(entry.address) ? own?.paths : undefined;
+    if (schema && (!idle || paths || entry.previous_address || dig(entry, "change", "importing")))
+      changes.push({ ...readChange(entry, schema, own), configured: paths });
   }
   const prior = readShownState(name, recordOf(document.prior_state), schemas, storedInstances(document));
   const plan: Plan = {

@@ -24,8 +24,8 @@ async function check(...args) {
   return { findings: brief(findings), notChecked: unique(notChecked.map(({ action }) => action)).sort() };
 }
 
-// The emulator gives every hook a role of another account.
-const QUIRKS = ["out-of-reach aws_autoscaling_lifecycle_hook.drain role_arn"];
+// The emulator gives every hook a role that does not exist.
+const QUIRKS = ["role-missing  aws_autoscaling_lifecycle_hook.drain role_arn"];
 
 it("finds only the emulator's quirks after an apply of all types, live and from the export script", async () => {
   const live = await check();
@@ -53,10 +53,10 @@ it("sees what was changed by hand, and gives the same verdicts on a plan as JSON
   });
   expect((await check()).findings).toEqual([
     "attribute-drift aws_instance.bastion instance_type",
-    ...QUIRKS,
     "resource-missing aws_autoscaling_policy.cpu",
     "resource-missing aws_autoscaling_schedule.morning",
     "resource-missing aws_iam_role_policy_attachment.read",
+    ...QUIRKS,
   ]);
 
   const targets = ["aws_instance.bastion", "aws_autoscaling_policy.cpu", "aws_autoscaling_schedule.morning"];

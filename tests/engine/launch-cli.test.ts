@@ -148,7 +148,10 @@ describe("uses", () => {
     const files = (name) => caseNamed(name).files;
     expect(await statusOfUse(files("fault-two-versions-two-dead-images"), "ami-05a244f823a99568c")).toBe("in-use");
     expect(await statusOfUse(files("fault-override-image-gone"), "ami-0b4e8cb21b19581f7")).toBe("in-use");
-    expect(await statusOfUse(files("fault-override-image-replaces-dead-one"), "ami-0bde452e9243bda27")).toBe("unused");
+    const replaced = files("fault-override-image-replaces-dead-one");
+    const noOthers = { "aws/ec2-fleets.json": { Fleets: [] }, "aws/clusters.json": { clusters: [] } };
+    expect(await statusOfUse({ ...replaced, ...noOthers }, "ami-0bde452e9243bda27")).toBe("unused");
+    expect(await statusOfUse(replaced, "ami-0bde452e9243bda27")).toBe("unknown");
     expect(await statusOfUse(fleetInSync(), "web:2")).toBe("unused");
     const byParameter = fleetWhere(({ fleet, web }) => {
       web.launcher.aws.LaunchTemplateData.ImageId = "resolve:ssm:/images/web";

@@ -22,8 +22,10 @@ export const resetEmulator = (): Promise<Response> => fetch(`${EMULATOR}/moto-ap
 export const runIn = async (cwd: string, command: string, ...args: string[]): Promise<string> =>
   (await promisify(execFile)(command, args, { cwd, env: offlineEnv(ON_EMULATOR), maxBuffer: 2 ** 28 })).stdout;
 
-export async function terraformOn(configuration: string, variables: object = {}) {
-  const directory = scratch({ "main.tf": configuration, "terraform.tfvars.json": JSON.stringify(variables) });
+export const terraformOn = (configuration: string, variables: object = {}) =>
+  terraformIn(scratch({ "main.tf": configuration, "terraform.tfvars.json": JSON.stringify(variables) }));
+
+export async function terraformIn(directory: string) {
   const run = (...args: string[]): Promise<string> => runIn(directory, "terraform", ...args);
   await run("init");
   return {

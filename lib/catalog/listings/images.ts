@@ -20,6 +20,7 @@ const schema = z.object({
   BootMode: maybeText,
   EnaSupport: maybeFlag,
   ImdsSupport: maybeText,
+  PlatformDetails: maybeText,
 });
 export type Image = ItemOf<typeof schema> & { BlockDeviceMappings?: Mapping[] };
 

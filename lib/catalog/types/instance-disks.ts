@@ -104,12 +104,14 @@ const whenOnlyRefiled: Field["needlessWhen"] = ({ aws, before, after }, surround
     return {
       why: `A refresh files every attached volume under ${EBS}, also ${listed(dropped.map(String))}, which an ${VOLUME_ATTACHMENT} or the image adds.`,
       fix: `Do not apply. Add ${EBS} to ignore_changes, or attach every data volume with an ${VOLUME_ATTACHMENT}.`,
+      remedy: { kind: "ignore", path: EBS },
     };
   const root = planned.find(({ device_name }) => device_name === dig(aws, ROOT, 0, "device_name"));
   return (
     root && {
       why: `${root.device_name} is the root device, which a refresh files under ${ROOT}.`,
       fix: `Do not apply. Write that disk as a ${ROOT}.`,
+      remedy: { kind: "move-root-disk", device: String(root.device_name) },
     }
   );
 };

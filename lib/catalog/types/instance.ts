@@ -58,6 +58,9 @@ const groupsByName = strings("security_groups", {
     return {
       why: "The instance has exactly these groups. Outside the default VPC a refresh empties security_groups, so every plan adds them again.",
       fix: "Do not apply. Write the groups' ids under vpc_security_group_ids in place of security_groups.",
+      remedy: planned.every((group) => group.startsWith("sg-"))
+        ? { kind: "rename", from: "security_groups", to: "vpc_security_group_ids" }
+        : { kind: "ignore", path: "security_groups" },
     };
   },
 });
@@ -69,14 +72,15 @@ const publicAddress = flag("associate_public_ip_address", {
   computed: true,
   needlessWhen({ state, after, item }) {
     const fix = "Do not apply. Add associate_public_ip_address to ignore_changes.";
+    const remedy = { kind: "ignore", path: "associate_public_ip_address" } as const;
     if (
       after.associate_public_ip_address === true &&
       state?.associate_public_ip_address === true &&
       item.State === "stopped"
     )
-      return { why: "The instance is stopped, and gets a public address again when it starts.", fix };
+      return { why: "The instance is stopped, and gets a public address again when it starts.", fix, remedy };
     if (after.associate_public_ip_address === false && item.HasElasticIp)
-      return { why: "Its public address is an Elastic IP, which a refresh takes for this setting.", fix };
+      return { why: "Its public address is an Elastic IP, which a refresh takes for this setting.", fix, remedy };
     return undefined;
   },
 });

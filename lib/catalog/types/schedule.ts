@@ -23,6 +23,7 @@ const startTime = instant("start_time", {
     return {
       why: "AWS shows a recurring action's next run as its start, so every plan sets it back. AWS refuses a start in the past, and the apply fails.",
       fix: "Remove start_time from the configuration, or add it to ignore_changes.",
+      remedy: { kind: "ignore", path: "start_time" },
     };
   },
 });

@@ -61,3 +61,13 @@ export const differencesMadeBy =
     driftOf(comparison)?.differences.flatMap(({ explanation, place }) =>
       explanation.by === by ? { ...place, summary: explanation.summary, evidence: explanation.evidence } : [],
     );
+
+export function differenceInWords({
+  target: { name },
+  attributeKey: key,
+  values: { state, aws },
+}: Difference["place"]): string {
+  if (state.length + aws.length > 140 || state === aws) return `${key} of ${name} differs between the state and AWS.`;
+  if (aws === NOT_SET) return `${key} of ${name} is ${state} in the state, and not set in AWS.`;
+  return `${key} of ${name} is ${aws} in AWS, and ${state === NOT_SET ? "not set" : state} in the state.`;
+}

@@ -14,11 +14,13 @@ import type { Unread } from "@/lib/model/aws/lookups";
 import type { Comparison } from "../comparison";
 import { isServiceTag } from "../owners";
 import { siblingsOf } from "../siblings";
+import { siblingsBehind, whyLeftAlone } from "./in-code";
 import { scheduleThatSet } from "./schedules";
 
 export type Explanation =
   | { by: "scaling" | "service" | "addition"; summary: string; evidence?: string[] }
   | { by: "ignore_tags" | "sibling" }
+  | { by: "terraform"; reason: string }
   | { by: "unread"; unread: Unread; question: string }
   | { by: "nothing"; evidence: string[] };
 
@@ -85,7 +87,15 @@ function tag({ resource }: Comparison, row: Row, key: string): Explanation {
     : unexplained();
 }
 
+/** What a sibling owns is not the resource's to ignore. */
 export function explanationOf(comparison: Comparison, row: Row): Explanation {
+  const explanation = byDesign(comparison, row);
+  if (explanation.by !== "nothing" && explanation.by !== "unread") return explanation;
+  const reason = whyLeftAlone(comparison, row);
+  return reason && siblingsBehind(comparison, row).length === 0 ? { by: "terraform", reason } : explanation;
+}
+
+function byDesign(comparison: Comparison, row: Row): Explanation {
   const [top, member] = lineageOf(row);
   if (top?.field.holdsTags && member?.member !== undefined) return tag(comparison, row, member.member);
   const { definition, live } = comparison.resource;

@@ -34,11 +34,10 @@ export function foreignAccountOf(value: string, { aws, target }: Following): str
 
 const roleOfProfile = (profile: Profile): string | undefined => profile.Roles[0]?.RoleName.toLowerCase();
 
-function profileHolding(aws: Lookups, role: string): Profile | undefined {
-  return [...aws.where(profiles, roleOfProfile, iamId(role))].sort((a, b) =>
+export const profilesHolding = (aws: Lookups, role: string): Profile[] =>
+  [...aws.where(profiles, roleOfProfile, iamId(role))].sort((a, b) =>
     byText(a.InstanceProfileName, b.InstanceProfileName),
-  )[0];
-}
+  );
 
 export function resolveProfile({ to, value }: Reference, following: Following): ResolvedProfile {
   const { aws, estate } = following;
@@ -46,7 +45,7 @@ export function resolveProfile({ to, value }: Reference, following: Following): 
   const isArn = value.startsWith("arn:");
   if (account) return { status: "elsewhere", account };
   if (parseArn(value)?.resource.startsWith("role/"))
-    return { status: "is-a-role", profile: profileHolding(aws, value) };
+    return { status: "is-a-role", profile: profilesHolding(aws, value)[0] };
   if (to === REFERS_TO.profileArn && !isArn) return { status: "not-an-arn" };
   if (to === REFERS_TO.profileName && isArn) return { status: "not-a-name" };
   if (!isArn && value.includes("/")) return { status: "has-path" };
@@ -56,7 +55,7 @@ export function resolveProfile({ to, value }: Reference, following: Following): 
   if (isArn && arn && arn.toLowerCase() !== value.toLowerCase()) return { status: "other-path", arn };
   // A profile that a state holds was deleted, even if a role shares its name.
   if (found.status !== "gone" || estate.byKey.has(profileKeyOf(value))) return found;
-  const profile = profileHolding(aws, value);
+  const profile = profilesHolding(aws, value)[0];
   return profile || itemOf(aws.find(roles, iamId(value))) ? { status: "is-a-role", profile } : found;
 }
 

@@ -9,7 +9,6 @@ import { typeNamed } from "@/lib/catalog/types";
 import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
 import { ec2Fleet } from "@/lib/catalog/types/ec2-fleet";
 import { spotFleet } from "@/lib/catalog/types/spot-fleet";
-import { quoted } from "@/lib/diff/hcl";
 import { lastSegment } from "@/lib/model/aws/arn";
 import type { Lookup, Lookups, Referent, Unread } from "@/lib/model/aws/lookups";
 import type { PlannedChange } from "@/lib/model/terraform/inputs";
@@ -25,6 +24,7 @@ import type { Outcome, Problem, Rule, RuleFacts } from "../rule";
 import { couldNotRead, notRead } from "../rules/unknown/not-read";
 import type { Launch, Moment } from "./graph";
 import { isOverridden, type LaunchGraph } from "./graph";
+import { movingToLatest, repairOf } from "./repairs";
 
 /** Why a value does not serve, or why nobody can say. */
 export interface Fault {
@@ -173,7 +173,7 @@ export function outcomeOfFault(
     attributeKey: HOLDS_SEVERAL.test(key) ? `${key}[${value}]` : key,
     summary: fault.rule ? fault.problem : `${fault.problem} ${ending}`.trim(),
     fix: fault.fix,
-    snippet: fault.replacement && `${key.split(".").at(-1)} = ${quoted(fault.replacement)}`,
+
     cause: fault.cause ?? `${(fault.rule ?? rule).name} ${value}`,
     ...more,
     evidence: [...(fault.evidence ?? []), ...(more.evidence ?? [])],
@@ -218,6 +218,21 @@ export function reportUses<Value extends Written>(
   const others = (users: Target[]): string[] => namesOfAll(users.filter(({ key }) => key !== resource.key));
   const outcomes: Outcome[] = [];
   const standing = new Set<string>();
+
+  function adviceOn({ value, versions }: Use<Value>, fault: Fault): Partial<Problem> {
+    const latest = Number(resource.live?.item.LatestVersionNumber);
+    const isOnlyInOlder = versions.length > 0 && !versions.includes(latest) && !fault.rule && !fault.isNotChecked;
+    if (!isOnlyInOlder) return fault.replacement ? repairOf(estate, value, fault.replacement) : {};
+    const inLatest = referencesOf(definition.fields, comparison.aws ?? {}).filter(
+      ({ key }) => stemOfKey(key) === stemOfKey(value.key),
+    );
+    const isLatestSound = inLatest.every((reference) => !faultOfReference(estate, resource, reference));
+    return isLatestSound
+      ? movingToLatest(estate, resource, versions)
+      : {
+          fix: `${fault.fix ?? ""} Then move what is pinned to version ${listed(versions.map(String))} to the new one.`.trim(),
+        };
+  }
   for (const [identity, use] of uses.now) {
     const fault = faultIn(use.value, "now");
     if (!fault) continue;
@@ -236,6 +251,7 @@ export function reportUses<Value extends Written>(
         fault,
         consequenceFor(resource, use.users, fault.consequence),
         {
+          ...adviceOn(use, fault),
           values: { state: stated, aws: use.value.value },
           evidence: [...versionsNote(use, resource), ...(resource.live?.complaints ?? [])],
           affects: others(use.users),
@@ -257,6 +273,7 @@ export function reportUses<Value extends Written>(
     outcomes.push(
       outcomeOfFault(rule, resource, use.value, fault, isLaunchable ? PLAN_WOULD_FAIL : "", {
         origin: "plan",
+        ...(fault.replacement && repairOf(estate, use.value, fault.replacement)),
         values: { plan: use.value.value },
         affects: others(use.users),
         evidence: [...(use.users.length > 0 ? versionsNote(use, resource) : []), ...risk],

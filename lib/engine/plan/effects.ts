@@ -8,6 +8,7 @@ import type { Row } from "@/lib/diff/rows";
 import { differs, keyOf, rowsWhere } from "@/lib/diff/rows";
 import { spelledAlike } from "@/lib/diff/spelling";
 import type { ChangeVerdict } from "@/lib/model/findings/finding";
+import type { Remedy } from "@/lib/model/findings/remedy";
 import type { Comparison } from "../comparison";
 import { comparedRows } from "../comparison";
 import { unplacedReason } from "../drift/differences";
@@ -40,7 +41,7 @@ export type Effect = (
   | { kind: "uncompared" | "default-filled"; name: string; field?: Field }
   | { kind: "unlisted"; name: string; path: string }
   | ({ kind: "blank-override" | "same-disks" | "state-behind" | "respelled" } & Unchanged)
-  | ({ kind: "misread"; why: string; fix: string } & Unchanged)
+  | ({ kind: "misread"; why: string; fix: string; remedy: Remedy } & Unchanged)
   | { kind: "unclear"; summary: string; attribute?: string; fix?: string }
 ) & { forcesReplacement?: boolean };
 

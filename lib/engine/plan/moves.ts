@@ -15,7 +15,7 @@ export function plannedNameOf({ type, action, before, after }: PlannedChange): s
 export function adviceOnMove({
   estate,
   resource: { workspace, change },
-}: Comparison): Pick<Problem, "fix" | "snippet"> | undefined {
+}: Comparison): Pick<Problem, "fix" | "snippet" | "remedies"> | undefined {
   const slotOf = (each: PlannedChange): string => `${each.type} ${plannedNameOf(each)}`;
   const namesakes = estate.once(adviceOnMove, workspace, () =>
     groupBy(
@@ -28,8 +28,10 @@ export function adviceOnMove({
   const pair = (change && namesakes.get(slotOf(change))) ?? [];
   const [from, to] = ["delete", "create"].map((action) => sole(pair.filter((each) => each.action === action)));
   if (!from || !to || (from.region && to.region && from.region !== to.region)) return undefined;
+  const snippet = `moved {\n  from = ${from.address}\n  to   = ${to.address}\n}`;
   return {
     fix: `The plan destroys ${from.address} and creates ${to.address} under the same name. If it only got a new address, a moved block keeps it running.`,
-    snippet: `moved {\n  from = ${from.address}\n  to   = ${to.address}\n}`,
+    snippet,
+    remedies: [{ kind: "append", file: "moved.tf", text: snippet }],
   };
 }

@@ -75,6 +75,7 @@ import { shortOfInstances } from "./running/short-of-instances";
 import { addedOutsideTerraform } from "./state/added-outside-terraform";
 import { attributeDrift } from "./state/attribute-drift";
 import { capacityMoved } from "./state/capacity-moved";
+import { changeLeftAlone } from "./state/change-left-alone";
 import { claimedTwice } from "./state/claimed-twice";
 import { deposedLeftOver } from "./state/deposed-left-over";
 import { profileRecreated } from "./state/profile-recreated";
@@ -164,6 +165,7 @@ export const RULES: readonly Rule[] = [
   addedOutsideTerraform,
   attributeDrift,
   capacityMoved,
+  changeLeftAlone,
   claimedTwice,
   deposedLeftOver,
   profileRecreated,

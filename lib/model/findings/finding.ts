@@ -1,6 +1,8 @@
 import { byText } from "@/lib/base/collections";
 import type { ListingStatus } from "../aws/inventory";
+import type { Position } from "../terraform/code";
 import type { PlanAction } from "../terraform/inputs";
+import type { Remedy } from "./remedy";
 import { SEVERITIES, type Severity, VERDICTS, type Verdict } from "./verdicts";
 
 export interface Finding {
@@ -22,6 +24,11 @@ export interface Finding {
   snippet?: string;
   /** The `ignore_changes` line, where one is defensible. */
   lastResort?: string;
+  /** The line that sets the attribute, when the code was given. */
+  location?: Position & { url?: string };
+  /** `fleetdiff fix` has a change for it. The changes themselves are given only to that command. */
+  isFixable?: boolean;
+  remedies?: Remedy[];
   /** Groups and fleets further up the chain. */
   affects: string[];
   /** Shared by findings that have one cause. */

@@ -2,7 +2,7 @@ import type { Counts, Finding, Gap, NotChecked, PlanVerdict } from "./finding";
 import { ALARM_VERDICTS } from "./verdicts";
 import type { Readiness, ResourceView, Vitals } from "./views";
 
-export const REPORT_FORMATS = ["text", "json", "csv", "xlsx", "markdown", "html", "pdf"] as const;
+export const REPORT_FORMATS = ["text", "json", "csv", "xlsx", "markdown", "html", "pdf", "sarif"] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 export interface ReportedFinding extends Finding {
@@ -58,6 +58,8 @@ export interface ReportHead {
 }
 
 export interface Report {
+  /** The way from the repository's top to the root module, for formats that point at lines. */
+  codeFolder?: string;
   head: ReportHead;
   findings: Iterable<ReportedFinding> | AsyncIterable<ReportedFinding>;
 }

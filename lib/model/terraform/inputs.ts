@@ -1,4 +1,5 @@
 import type { Attributes, Digest } from "@/lib/base/values";
+import type { CodeMap } from "./code";
 
 /** What a reader must know of an attribute to type it and to strip its secrets. */
 export interface AttributeSchema {
@@ -79,6 +80,8 @@ export interface State {
   rendered: RenderedTemplate[];
   /** The types that its reader kept, and of siblings the attributes, as `type.attribute`. Absent from the first release. */
   kept?: string[];
+  /** Set when it was given with its code. */
+  code?: CodeMap;
 }
 
 export type PlanAction = "create" | "update" | "delete" | "replace" | "forget" | "no-op";
@@ -99,6 +102,8 @@ export interface PlannedChange extends Place {
   after?: Attributes;
   /** By top-level attribute: what its expression refers to, as absolute addresses with the path read from them. */
   references: Record<string, string[]>;
+  /** Of a resource that the refresh found changed: the paths that its configuration sets, without positions. */
+  configured?: string[];
 }
 
 export type PlanErrorKind =

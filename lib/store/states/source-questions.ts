@@ -49,6 +49,12 @@ async function questionsAboutContent(tx: Tx, state: PreparedState, source: Sourc
   ];
 }
 
+/** Code changes without an apply, and so without a new serial. */
+async function differsOnlyInCode(tx: Tx, state: PreparedState, source: Source): Promise<boolean> {
+  const withoutCode = (each: State | undefined): string => JSON.stringify({ ...each, code: undefined });
+  return withoutCode(STORED.state(state.data)) === withoutCode(await currentVersionOf(tx, source));
+}
+
 /** Why a state might not be what its sender thinks. */
 export async function questionsAbout(
   tx: Tx,
@@ -75,7 +81,8 @@ export async function questionsAbout(
   } else if (
     serial !== undefined &&
     source.serial !== null &&
-    (serial < source.serial || (serial <= source.serial && state.reader === source.reader))
+    (serial < source.serial ||
+      (serial <= source.serial && state.reader === source.reader && !(await differsOnlyInCode(tx, state, source))))
   ) {
     // Another release's reader keeps other parts of the same file.
     const isOlder = serial < source.serial;

@@ -1,5 +1,5 @@
 import { judgeImageOnType } from "../../launch/facts";
-import { launchRule, PASSED } from "../../launch/launch-rule";
+import { launchRule, notMade, PASSED } from "../../launch/launch-rule";
 
 export const enaRequired = launchRule({
   name: "ena-required",
@@ -9,6 +9,9 @@ export const enaRequired = launchRule({
   judge: (settings, { aws }) =>
     judgeImageOnType(settings, aws, (image, type, at) => {
       if (type.EnaSupport !== "required" || image.EnaSupport) return PASSED;
+      // AWS leaves the flag out when it is false, but always names the platform. An answer with neither is not whole.
+      if (image.EnaSupport !== false && !image.PlatformDetails)
+        return notMade(`The description of ${image.ImageId} does not say whether it has ENA.`);
       return {
         at,
         value: type.InstanceType,

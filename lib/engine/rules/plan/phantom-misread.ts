@@ -11,6 +11,9 @@ export const phantomMisread = effectRule({
       summary: `The plan changes ${effect.shown.path} of ${comparison.resource.name}, though AWS is as the configuration means it.`,
       evidence: [effect.why],
       fix: effect.fix,
+      remedies: [effect.remedy],
+      snippet:
+        effect.remedy.kind === "ignore" ? `lifecycle {\n  ignore_changes = [${effect.remedy.path}]\n}` : undefined,
     }),
   },
 });

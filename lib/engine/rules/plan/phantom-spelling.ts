@@ -1,24 +1,45 @@
 import type { Json } from "@/lib/base/values";
-import { isBlank, listOf, someLeaf } from "@/lib/base/values";
-import { lineageOf, rowsWhere } from "@/lib/diff/rows";
+import { isBlank, isDigest, isEmpty, listOf, someLeaf } from "@/lib/base/values";
+import { withoutPositions } from "@/lib/catalog/references";
+import { hclValue } from "@/lib/diff/hcl";
+import type { Row } from "@/lib/diff/rows";
+import { lineageOf, rowsWhere, stepsOf } from "@/lib/diff/rows";
 import { spelledAlike } from "@/lib/diff/spelling";
+import { stepsOfKey } from "@/lib/model/terraform/code";
+import type { Words } from "../../plan/effect-rule";
 import { effectRule, placeOfUnchanged } from "../../plan/effect-rule";
 import type { Unchanged } from "../../plan/effects";
 
+const isSpelledOtherwise = ({ children, cells: { before, after }, field }: Row): boolean =>
+  !children && after?.known === true && field.type !== "map" && !spelledAlike(field, before?.raw, after.raw);
+
 function whyAlike({ row, shown, field }: Unchanged): string {
-  const respelled = rowsWhere(
-    row ? [row] : [],
-    (each) =>
-      !each.children &&
-      each.cells.after?.known === true &&
-      !spelledAlike(each.field, each.cells.before?.raw, each.cells.after.raw),
-  );
+  const respelled = rowsWhere(row ? [row] : [], isSpelledOtherwise);
   const deepestFirst = respelled.flatMap((each) => lineageOf(each).reverse()).map((each) => each.field);
   return [...deepestFirst, shown.field, field].find(({ why }) => why)?.why ?? "Both spellings mean the same to AWS.";
 }
 
 const isBlockOfNothing = (value: Json | undefined): boolean =>
   listOf(value).length > 0 && !someLeaf(value, (leaf) => !isBlank(leaf));
+
+/** Not for `$Latest` and the like, where the state's spelling would pin what the code means to follow. */
+function respelling({ row }: Unchanged): Partial<Words> {
+  const leaves = rowsWhere(row ? [row] : [], isSpelledOtherwise);
+  const settable = leaves.filter(
+    ({ cells: { before, after } }) =>
+      !isEmpty(before?.raw) && !someLeaf(before?.raw, isDigest) && !String(after?.raw).startsWith("$"),
+  );
+  if (settable.length === 0) return {};
+  return {
+    snippet: settable.map((each) => `${each.field.name} = ${hclValue(each.field, each.cells.before?.raw)}`).join("\n"),
+    remedies: settable.map((each) => ({
+      kind: "set",
+      steps: stepsOf(each, "after"),
+      value: hclValue(each.field, each.cells.before?.raw),
+      was: each.cells.after?.raw,
+    })),
+  };
+}
 
 export const phantomSpelling = effectRule({
   name: "phantom-spelling",
@@ -35,12 +56,14 @@ export const phantomSpelling = effectRule({
           ...place,
           summary: `The plan adds a ${path} block with nothing set in it to ${name}. The provider sends nothing for it, so every plan adds it again.`,
           fix: `Remove the empty ${field.name} block, or write it with a dynamic block only when it has a value.`,
+          remedies: [{ kind: "drop-empty-blocks", steps: stepsOfKey(withoutPositions(path)) }],
         };
       return {
         ...place,
         summary: `The plan changes ${path} of ${name}, but only in spelling.`,
         evidence: [whyAlike(effect)],
         fix: "Spell it in the configuration as the state has it.",
+        ...respelling(effect),
       };
     },
   },

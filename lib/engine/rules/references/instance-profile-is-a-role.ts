@@ -1,7 +1,7 @@
 import { REFERS_TO } from "@/lib/catalog/referents";
 import { lastSegment } from "@/lib/model/aws/arn";
 import { makesNew } from "../../future";
-import { PROFILE_REFERENTS, resolveProfile } from "../../launch/iam";
+import { PROFILE_REFERENTS, profilesHolding, resolveProfile } from "../../launch/iam";
 import { referenceRule } from "../../launch/reference-rule";
 
 export const instanceProfileIsARole = referenceRule({
@@ -26,7 +26,8 @@ export const instanceProfileIsARole = referenceRule({
       fix: replacement
         ? `Set ${reference.key} to ${replacement}, the profile that holds this role.`
         : `Create an aws_iam_instance_profile for the role ${name}, and name that here.`,
-      replacement,
+      // Of several profiles that hold the role, nobody can say which is meant.
+      replacement: profilesHolding(following.aws, reference.value).length === 1 ? replacement : undefined,
       // A new profile of that name does not make a role's ARN right.
       isEndedBy: (change) => makesNew(change) && !reference.value.includes(":role/"),
     };

@@ -18,7 +18,10 @@ export const targetGroupMissing = referenceRule({
     return unlessFound(found, reference, {
       problem: `The target group ${name} ${successor ? "was deleted and made again, which gave it a new ARN" : "does not exist"}.`,
       consequence: CANNOT_REGISTER,
-      ...(successor && { fix: `Replace the old ARN with ${successor.TargetGroupArn}.` }),
+      ...(successor && {
+        fix: `Replace the old ARN with ${successor.TargetGroupArn}.`,
+        replacement: successor.TargetGroupArn,
+      }),
     });
   },
 });

@@ -1,4 +1,4 @@
-import { textOf } from "@/lib/base/values";
+import { isDigest, isUnknown, someLeaf, textOf } from "@/lib/base/values";
 import { listed, utcMinute } from "@/lib/base/words";
 import { groups } from "@/lib/catalog/listings/groups";
 import { speaksFor, whyNotKept } from "@/lib/catalog/schemas";
@@ -14,8 +14,13 @@ function problemOf({ estate, resource, aws = {} }: Comparison): Problem {
   const users = namesOfAll(estate.graph.usersOf(resource));
   const created = Date.parse(textOf(resource.live?.item.CreatedTime ?? resource.live?.item.CreateTime) ?? "");
   const use = users.length > 0 ? `It is used by ${listed(users)}.` : "No group or fleet uses it.";
+  const { type, name, live, address, definition } = resource;
+  const snippet = importSnippet(type, name, live?.importId ?? address, definition.fields, aws);
+  // Without its user data or its disks, the first apply after the import would change it.
+  const isWhole = !someLeaf(aws, (leaf) => isDigest(leaf) || isUnknown(leaf));
   return {
     target: resource,
+    remedies: isWhole ? [{ kind: "append", file: "imported.tf", text: snippet }] : undefined,
     severity: isLauncher(resource) || users.length > 0 ? "medium" : "low",
     summary: `${titleOf(resource)} is in no Terraform state.`,
     evidence: [
@@ -23,14 +28,8 @@ function problemOf({ estate, resource, aws = {} }: Comparison): Problem {
       ...(resource.definition.launchSettings ? [use] : []),
     ],
     values: { aws: resource.awsId },
-    fix: "Import it into Terraform, or delete it if nothing needs it.",
-    snippet: importSnippet(
-      resource.type,
-      resource.name,
-      resource.live?.importId ?? resource.address,
-      resource.definition.fields,
-      aws,
-    ),
+    fix: `Import it into Terraform, or delete it if nothing needs it.${isWhole ? "" : " The block lacks what fleetdiff does not keep, such as user data: add that first."}`,
+    snippet,
     affects: users,
   };
 }

@@ -9,7 +9,7 @@ export const outOfReach: Rule = {
   check({ resource }) {
     const { presence, stored } = resource;
     if (presence.status !== "out-of-reach" || stored?.deposed) return [];
-    if (resource.definition.isAddedLater && !resource.change)
+    if (resource.definition.isAddedLater && (resource.change?.action ?? "no-op") === "no-op")
       return [{ target: resource, notChecked: { reason: presence.reason } }];
     return [
       {

@@ -41,6 +41,8 @@ function causeOfFailure(error: unknown, code: string): string {
   if (known) return `${known} (${code})`;
   const unreachable = networkCause(error);
   if (unreachable) return `AWS could not be reached: ${unreachable}`;
+  if (/XML parse error|not valid JSON/.test(messageOf(error)))
+    return "it was answered with an error page, and not as AWS answers";
   // AWS's own codes are worth having, since people search for them.
   const message = messageOf(error).split("\n")[0]?.slice(0, 200).replace(/\.$/, "");
   return code === "Error" ? String(message) : `${message} (${code})`;

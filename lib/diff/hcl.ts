@@ -19,7 +19,10 @@ export const quoted = (text: string): string =>
 
 export const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
 
-const ASSIGNMENT = /^( *[\w-]+) += /;
+export const ASSIGNMENT = /^([ \t]*(?:[\w-]+|"[^"\\]*")) += /;
+
+export const mapKey = (key: string): string =>
+  /^[a-z_][\w-]*$/i.test(key) && !/^(for|null|true|false)$/.test(key) ? key : quoted(key);
 
 /** Lines up the equals signs of neighbouring lines, as terraform fmt does. */
 export function aligned(lines: string[]): string[] {

@@ -40,6 +40,7 @@ async function planFile() {
 
 async function applyAndSettle() {
   await terraform.run("validate");
+  await terraform.run("fmt", "-check", "-diff", "-recursive");
   const applied = await terraform.apply();
   expect(await terraform.run("plan", "-no-color")).toContain("No changes.");
   expect(brief((await findings()).filter(({ verdict }) => verdict !== "notice"))).toEqual([]);
@@ -54,6 +55,7 @@ describe("faults that are in the code", () => {
     rewrite('"deleted-profile"', "aws_iam_instance_profile.node.name");
     await terraform.run("apply", "-auto-approve", "-target=aws_launch_template.outgrown");
     rewrite('"aws_launch_template" "built"', '"aws_launch_template" "piped"');
+    rewrite("root_block_device {\n", 'ebs_block_device {\n    device_name = "/dev/xvda"\n');
     before = (await instances()).map(({ InstanceId }) => InstanceId);
     const fixed = await run("fix", "--plan", await planFile(), "--write");
     expect(fixed.status, fixed.stderr).toBe(0);

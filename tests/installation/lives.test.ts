@@ -1,5 +1,7 @@
 // A finding's life, through the API: when it resolves, when it only closes, and what a review covers.
 
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { afterAll, describe, expect, it } from "vitest";
 import { applyToTemplate, awsFilesOf, bytesOf, encryptRoot, Fleet, planOf } from "@/lib/jobs/samples/fleet";
 import { DISK_KEY, IMAGES, KEY_PAIR } from "@/lib/jobs/samples/surroundings";
@@ -7,10 +9,12 @@ import { DAY_MS, dayOf } from "@/lib/store/store";
 import { startBucket } from "../support/bucket-stand-in";
 import { freshPlace } from "../support/database";
 import { aFleet, REGION } from "../support/fleets";
-import { startServer } from "../support/program";
+import { fleetdiff, startServer } from "../support/program";
+import { scratch } from "../support/scratch";
 
 const bucket = await startBucket();
-const server = await startServer({ ...(await freshPlace()), AWS_ENDPOINT_URL: bucket.url });
+const place = await freshPlace();
+const server = await startServer({ ...place, AWS_ENDPOINT_URL: bucket.url });
 const admin = await server.admin();
 let accounts = 0;
 afterAll(async () => {
@@ -66,6 +70,48 @@ describe("resolved means that the check passed", () => {
     expect(await account.findings("out-of-scope")).toMatchObject([
       { awsId: "api", news: "closed", statusReason: expect.stringContaining("taken out of its state") },
     ]);
+  });
+
+  it("counts drift that only a refresh ended as accepted into the state, and as no repair", async () => {
+    const account = await watched(drifting);
+    account.web.group.state.max_size = 5;
+    await account.upload();
+    expect(await account.findings("out-of-scope")).toMatchObject([
+      { statusReason: expect.stringContaining("accepted into the state") },
+    ]);
+    expect((await periodOf(account)).accounts[0].resolved).toBe(0);
+  });
+
+  it("takes new code at the same serial, links to its line, and keeps none of it", async () => {
+    const account = await watched(drifting);
+    const { token } = await admin.call("POST /tokens", { name: "ci", scopes: ["push"] });
+    const push = (lifecycle) => {
+      const root = scratch({
+        "state.json": bytesOf(account.fleet.state(1)),
+        "main.tf": 'module "web" { source = "./my web" }',
+        "my web/main.tf": `resource "aws_autoscaling_group" "this" {\n  max_size = length("planted")\n${lifecycle}}\n`,
+      });
+      const args = [
+        "--state",
+        `${root}/state.json`,
+        "--name",
+        account.id,
+        "--code",
+        root,
+        "--repository",
+        "https://git.example/blob/main",
+      ];
+      return fleetdiff(["push", ...args], { FLEETDIFF_URL: server.url, FLEETDIFF_TOKEN: token });
+    };
+    expect((await push("")).stderr).toContain("is stored as version 2");
+    expect(await account.findings()).toMatchObject([
+      { location: { url: "https://git.example/blob/main/my%20web/main.tf#L2" } },
+    ]);
+    expect(await push("  lifecycle { ignore_changes = [max_size] }\n")).toMatchObject({ status: 0 });
+    expect([await account.status(), await account.findings("resolved")]).toEqual(["in-sync", []]);
+    const backup = `${scratch()}/backup`;
+    await fleetdiff(["backup", backup], place);
+    expect(String(gunzipSync(readFileSync(backup)))).not.toContain("planted");
   });
 
   it("keeps a broken template open when it is taken out of the state", async () => {

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { readSaved } from "@/lib/aws/saved";
+import { addCode } from "@/lib/cli/with-code";
 import { bytesOf } from "@/lib/jobs/samples/fleet";
 import { check, regionHint } from "@/lib/pipeline/check";
 import { readWorkspaces } from "@/lib/pipeline/workspaces";
+import { scratch } from "./scratch";
 
 export const CASE_NAMES = readdirSync("tests/fixtures/cases").map((file) => file.replace(/\.json$/, ""));
 export const caseNamed = (name) => JSON.parse(readFileSync(`tests/fixtures/cases/${name}.json`, "utf8"));
@@ -25,6 +27,8 @@ export async function inputsOfFiles(files, { scope = "account", group = undefine
     yield* matching(/^(?!main\.).*\.tfstate$/);
   }
   const { workspaces, notes } = await readWorkspaces(states(), matching(/^plan\./)[0]);
+  const code = matching(/^code\//).map(({ name, bytes }) => [name.slice("code/".length), bytes]);
+  if (code.length > 0) await addCode(workspaces, { code: scratch(Object.fromEntries(code)) });
   const { inventory, skipped } = readSaved(matching(/^aws\//), regionHint([], workspaces));
   return { inventory, workspaces, scope, group, now: new Date("2026-12-01T12:00:00Z"), notes: [...notes, ...skipped] };
 }

@@ -9,7 +9,7 @@ import { withoutKeys } from "@/lib/model/terraform/addresses";
 import type { Convertible } from "@/lib/model/terraform/code";
 import { positionInWords } from "@/lib/model/terraform/code";
 import { leftAlone } from "../edit/sharing";
-import { applyEdits, lineEndOf, replacingByLines } from "../edit/text-edits";
+import { addingTo, applyEdits, lineEndOf, removing, replacingByLines } from "../edit/text-edits";
 import type { Code } from "../index";
 import { resourceIn } from "../modules";
 import type { Attribute } from "../syntax";
@@ -78,8 +78,12 @@ export function convertInCode({ files, modules }: Code, all: [Convertible, ...Co
     const attribute = attributeIn(user?.block, "launch_configuration");
     const names = all.map(({ aws }) => aws.name ?? null);
     const named =
-      user?.module === module && attribute && !attribute.file.isJson && templateNamedBy(attribute, label, names);
-    if (named) edits.push(replacingByLines(attribute, templateUse(named)));
+      user?.module === module &&
+      attribute &&
+      attribute.file === user.block.file &&
+      !attribute.file.isJson &&
+      templateNamedBy(attribute, label, names);
+    if (named) edits.push(removing(attribute), addingTo(user.block, templateUse(named)));
     else
       byHand.push(
         `${group}${attribute ? ` (${positionInWords(positionOf(attribute))})` : ""} was not changed. Give it a launch_template block yourself.`,

@@ -1,7 +1,7 @@
 import { sole } from "@/lib/base/collections";
 import type { Json } from "@/lib/base/values";
 import { isBlank } from "@/lib/base/values";
-import { indent, quoted } from "@/lib/diff/hcl";
+import { indent, mapKey } from "@/lib/diff/hcl";
 import type { Remedy } from "@/lib/model/findings/remedy";
 import { keysOf, modulePrefixOf } from "@/lib/model/terraform/addresses";
 import type { Step } from "@/lib/model/terraform/code";
@@ -37,7 +37,7 @@ export function descend(from: Block, steps: Step[]): { block: Block; rest: Step[
 function linesFor([step, ...rest]: Step[], value: string): string[] {
   if (!step) return [];
   if (rest.length > 0) return [`${step.name} {`, ...indent(linesFor(rest, value)), "}"];
-  return [`${step.name} = ${step.key === undefined ? value : `{ ${quoted(step.key)} = ${value} }`}`];
+  return [`${step.name} = ${step.key === undefined ? value : `{ ${mapKey(step.key)} = ${value} }`}`];
 }
 
 const spelling = (value: Json | undefined): string =>
@@ -91,7 +91,7 @@ function setEntry(editing: Editing, remedy: Setting, map: Origin, key: string): 
   // It is not here, so it comes from elsewhere, such as default_tags.
   if (remedy.was !== undefined && remedy.choice === "keep")
     throw leftAlone(positionOf(expression), `does not hold ${key}.`);
-  return remedy.value === undefined ? [] : [addingMember(expression, `${quoted(key)} = ${remedy.value}`)];
+  return remedy.value === undefined ? [] : [addingMember(expression, `${mapKey(key)} = ${remedy.value}`)];
 }
 
 function setMember(editing: Editing, remedy: Setting, list: Origin): TextEdit[] {

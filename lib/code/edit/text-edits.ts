@@ -3,6 +3,7 @@ import { aligned } from "@/lib/diff/hcl";
 import type { CodeFiles } from "../files";
 import { codeFilesIn } from "../modules";
 import type { Block, Expression, SourceFile } from "../syntax";
+import { realigned } from "./alignment";
 
 // Changes to the text of one file, in its own indentation and line ends.
 
@@ -86,8 +87,11 @@ export function addingMember(collected: Expression, text: string): TextEdit {
 export function applyEdits(files: CodeFiles, edits: TextEdit[]): void {
   for (const [file, own] of groupBy(edits, (edit) => edit.file)) {
     let { text } = file;
-    for (const edit of own.sort((a, b) => b.start - a.start))
-      text = text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+    const lastFirst = own.sort((a, b) => b.start - a.start);
+    for (const [at, edit] of lastFirst.entries()) {
+      const edited = text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+      text = realigned(text, edited, edit.start, lastFirst[at + 1]?.end ?? 0);
+    }
     files.change(file.path, text);
   }
 }

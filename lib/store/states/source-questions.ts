@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { listed, plural } from "@/lib/base/words";
 import { isFleetType } from "@/lib/catalog/types";
 import { STORED } from "@/lib/model/installation/documents";
@@ -51,8 +52,8 @@ async function questionsAboutContent(tx: Tx, state: PreparedState, source: Sourc
 
 /** Code changes without an apply, and so without a new serial. */
 async function differsOnlyInCode(tx: Tx, state: PreparedState, source: Source): Promise<boolean> {
-  const withoutCode = (each: State | undefined): string => JSON.stringify({ ...each, code: undefined });
-  return withoutCode(STORED.state(state.data)) === withoutCode(await currentVersionOf(tx, source));
+  const [given, stored] = [STORED.state(state.data), await currentVersionOf(tx, source)];
+  return isDeepStrictEqual({ ...given, code: undefined }, { ...stored, code: undefined });
 }
 
 /** Why a state might not be what its sender thinks. */

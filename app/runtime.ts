@@ -7,10 +7,10 @@ import type { Runtime, Visit } from "@/lib/server/runtime";
 export const runtime = (): Runtime =>
   (globalThis as unknown as Record<symbol, Runtime>)[Symbol.for("fleetdiff")] as Runtime;
 
-/** Every page gets its data through this, so none can be left open. */
-export const signedIn = cache(async (): Promise<Visit> => {
+/** Every page gets its data through this, so none can be left open. `team` narrows what it reads. */
+export const signedIn = cache(async (team?: string): Promise<Visit> => {
   const given = await headers();
-  const visit = await runtime().visit(given);
+  const visit = await runtime().visit(given, team);
   const path = given.get("x-fleetdiff-path") ?? "/";
   return visit ?? redirect(path === "/" ? "/login" : `/login?${new URLSearchParams({ next: path })}`);
 });

@@ -1,4 +1,5 @@
 // Installations with 90 days behind them.
+
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import pino from "pino";
@@ -7,6 +8,7 @@ import { awsFilesOf, bytesOf } from "@/lib/jobs/samples/fleet";
 import { runHere } from "@/lib/pipeline/tasks";
 import { createAccount } from "@/lib/store/accounts/accounts";
 import { vacuum } from "@/lib/store/database/prune";
+import { unscoped } from "@/lib/store/scope/reach";
 import { importSnapshot } from "@/lib/store/snapshots/snapshots";
 import { submitState } from "@/lib/store/states/sources";
 import { DAY_MS } from "@/lib/store/store";
@@ -21,7 +23,8 @@ const DAYS = 90;
 /** Two accounts, through the real pipeline. Each day a group drifts, and is repaired a week later. Gives a backup. */
 export async function liveThroughHistory(): Promise<string> {
   const place = await freshPlace("postgres");
-  const { store, close } = await openPlace(place);
+  const { store: opened, close } = await openPlace(place);
+  const store = unscoped(opened);
   const services = { store, run: runHere, log: pino({ level: "error" }), publicUrl: "" };
   const { digestKey } = store;
   const start = Date.now() - (DAYS - 1) * DAY_MS;

@@ -4,6 +4,8 @@ import { filterOf, type PageProps, queryOf } from "@/app/search-params";
 import { AccountTable } from "@/components/accounts/account-table";
 import { FirstRun } from "@/components/accounts/first-run";
 import { TrendChart } from "@/components/accounts/trend-chart";
+import { besidesAlarms } from "@/components/findings/counts";
+import { TEAM_FILTER } from "@/components/resources/browser";
 import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { Filters } from "@/components/ui/filters";
@@ -15,17 +17,18 @@ import { listed, plural } from "@/lib/base/words";
 import type { Counts } from "@/lib/model/findings/finding";
 import { alarmsIn } from "@/lib/model/findings/report";
 import { VERDICTS } from "@/lib/model/findings/verdicts";
+import { ALL_TEAMS, OWN_TEAMS, teamsMeant } from "@/lib/model/installation/access";
 import { accountFilter } from "@/lib/model/installation/filters";
 
 export const metadata = { title: "Overview" };
 
-function Tiles({ counts }: { counts: Counts }): ReactNode {
+function Tiles({ counts, team }: { counts: Counts; team?: string }): ReactNode {
   return (
     <div className="grid grid-cols-3 gap-2 sm:grid-cols-4 xl:grid-cols-7">
       {VERDICTS.filter((verdict) => verdict !== "notice").map((verdict) => (
         <Link
           key={verdict}
-          href={href("/findings", { verdict })}
+          href={href("/findings", { verdict, team })}
           className="card flex flex-col items-start gap-1 p-2 hover:border-edge sm:px-3"
         >
           <span className={`text-2xl font-semibold tabular-nums ${counts[verdict] ? "" : "text-muted"}`}>
@@ -39,17 +42,21 @@ function Tiles({ counts }: { counts: Counts }): ReactNode {
 }
 
 export default async function OverviewPage(props: PageProps): Promise<ReactNode> {
-  const { viewer, read } = await signedIn();
-  const query = await queryOf(props);
+  const asked = await queryOf(props);
+  const { viewer, read } = await signedIn(asked.team ?? OWN_TEAMS);
+  const hasOwn = viewer.ownTeams.length > 0;
+  const query = hasOwn ? { team: OWN_TEAMS, ...asked } : asked;
+  const teams = teamsMeant(query.team, viewer);
+  const isWhole = !teams && !viewer.teams.read;
   const filter = filterOf(accountFilter, query);
   const [totals, accounts, trend, failing] = await Promise.all([
-    currentTotals(),
+    teams ? read.getTotals() : currentTotals(),
     read.listAccounts(filter),
     read.getTrend(),
     read.failingChannels(),
   ]);
   const isAdmin = viewer.permissions.includes("admin");
-  if (totals.accounts === 0)
+  if (totals.accounts === 0 && isWhole)
     return (
       <>
         <PageHeader title="Welcome to fleetdiff">
@@ -66,8 +73,12 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
         title="Overview"
         actions={
           <>
-            {viewer.permissions.includes("scan") && totals.scanned > 0 && (
-              <ActionButton route="POST /scans">Scan all</ActionButton>
+            <Filters
+              query={query}
+              filters={[{ ...TEAM_FILTER, any: "All teams", anyValue: hasOwn ? ALL_TEAMS : "" }]}
+            />
+            {viewer.permissions.includes("scan") && totals.live > 0 && (
+              <ActionButton route={`POST ${href("/scans", { team: query.team })}`}>Scan all</ActionButton>
             )}
             {isAdmin && (
               <Link href="/accounts/new" className="button">
@@ -77,7 +88,8 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
           </>
         }
       >
-        {plural(alarmsIn(counts), "open finding")} in {plural(totals.accounts, "account")}.
+        {plural(alarmsIn(counts), "open finding")} in {plural(totals.accounts, "account")}
+        {teams && ` of ${listed(teams)}`}.{besidesAlarms(counts)}
         {totals.incomplete > 0 && (
           <span className="font-medium text-drift">
             {" "}
@@ -112,8 +124,14 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
           Accounts marked as samples are made up. Their findings come from the real rules.
         </Callout>
       )}
-      {totals.accounts > totals.samples && <FirstRun totals={totals} isAdmin={isAdmin} />}
-      <Tiles counts={counts} />
+      {isWhole && totals.accounts > totals.samples && (
+        <FirstRun
+          firstAccount={accounts.items.find(({ mode }) => mode === "imported")?.id}
+          totals={totals}
+          isAdmin={isAdmin}
+        />
+      )}
+      <Tiles counts={counts} team={teams && query.team} />
       {trend.length > 1 && (
         <Section title="Open findings, day by day">
           <TrendChart trend={trend} />
@@ -125,7 +143,11 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
         actions={<Filters query={query} filters={[{ name: "q", label: "Name, id or team" }]} />}
       >
         {accounts.total === 0 ? (
-          <Nothing>No account matches.</Nothing>
+          <Nothing>
+            {totals.accounts > 0
+              ? "No account matches."
+              : "Nothing belongs to this team yet. An admin gives accounts and states to teams."}
+          </Nothing>
         ) : (
           <AccountTable accounts={accounts.items} filter={filter} />
         )}

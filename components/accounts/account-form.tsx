@@ -19,7 +19,6 @@ const WAYS = [
 
 const wayOf = (account: AccountSummary | undefined): string =>
   account?.mode === "imported" ? "imported" : account?.roleArn ? "role" : account?.profile ? "profile" : "ambient";
-const regionsOf = ({ list }: Fields): string[] => list("regions").flatMap((names) => names.split(/\s+/));
 
 export function AccountForm({ account }: { account?: AccountSummary }): ReactNode {
   const form = useRef<HTMLFormElement>(null);
@@ -35,7 +34,7 @@ export function AccountForm({ account }: { account?: AccountSummary }): ReactNod
     setTest(
       await api<AccessTest>("POST /access-tests", {
         account: account?.id,
-        regions: regionsOf(fields),
+        regions: fields.words("regions"),
         profile: fields.text("profile"),
         roleArn: fields.text("roleArn"),
         externalId: fields.text("externalId"),
@@ -51,7 +50,7 @@ export function AccountForm({ account }: { account?: AccountSummary }): ReactNod
       mode: isLive ? "live" : "imported",
       allStatesPresent: isOn("allStatesPresent"),
       types: fields.list("types"),
-      regions: isLive ? regionsOf(fields) : undefined,
+      regions: isLive ? fields.words("regions") : undefined,
       profile: text("profile") ?? null,
       roleArn: text("roleArn") ?? null,
       externalId: way === "role" ? text("externalId") : null,
@@ -83,7 +82,7 @@ export function AccountForm({ account }: { account?: AccountSummary }): ReactNod
           label="Team"
           name="team"
           defaultValue={account?.team ?? ""}
-          hint="Optional. Alerts can be routed by team."
+          hint="Optional. Its members see the account, and alerts can be routed by it."
         />
       </Row>
       <Select

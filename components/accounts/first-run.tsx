@@ -6,9 +6,11 @@ import { Section } from "../ui/layout";
 import { Link } from "../ui/link";
 
 export function FirstRun({
-  totals: { accounts, samples, scanned, states },
+  totals: { accounts, live, samples, scanned, states },
   isAdmin,
+  firstAccount,
 }: {
+  firstAccount?: string;
   totals: Totals;
   isAdmin: boolean;
 }): ReactNode {
@@ -27,13 +29,19 @@ export function FirstRun({
     },
     {
       isDone: scanned > 0,
-      title: "Scan it",
-      about: "A scan lists its groups, launch templates and configurations, spot fleets and what they refer to.",
-      action: isAdmin && (
-        <ActionButton route="POST /scans" className="button primary">
-          Scan now
-        </ActionButton>
-      ),
+      title: live > 0 || accounts === 0 ? "Scan it" : "Import what the AWS CLI printed",
+      about: "A snapshot lists its groups, fleets and launch templates, and what they refer to.",
+      action:
+        isAdmin &&
+        (live > 0 ? (
+          <ActionButton route="POST /scans" className="button primary">
+            Scan now
+          </ActionButton>
+        ) : (
+          <Link href={`/accounts/${firstAccount}/snapshots`} className="button primary">
+            Import AWS CLI output
+          </Link>
+        )),
     },
     {
       isDone: states > 0,

@@ -1,5 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
+import { Check } from "@/components/ui/form";
 import { plural } from "@/lib/base/words";
 import type { ImportedAccount } from "@/lib/jobs/organization";
 import { api } from "../ui/api";
@@ -8,7 +9,9 @@ import { Callout } from "../ui/layout";
 import { Link } from "../ui/link";
 import { ScheduleFields } from "./schedule-fields";
 
-function Outcome({ accounts }: { accounts: ImportedAccount[] }): ReactNode {
+type Imported = { accounts: ImportedAccount[]; assumedBy: string };
+
+function Outcome({ accounts, assumedBy }: Imported): ReactNode {
   const having = (status: string): ImportedAccount[] => accounts.filter((account) => account.status === status);
   return (
     <Callout
@@ -21,7 +24,11 @@ function Outcome({ accounts }: { accounts: ImportedAccount[] }): ReactNode {
     >
       <p role="status" className="font-medium">
         Added {plural(having("added").length, "account")}
+        {having("updated").length > 0 && `; ${having("updated").length} given the new role`}
         {having("known").length > 0 && `; ${having("known").length} set up already`}.
+      </p>
+      <p>
+        Each account's role must trust <span className="mono">{assumedBy}</span>, which assumes it.
       </p>
       {having("failed").map(({ id, name, reason }) => (
         <p key={id}>
@@ -33,23 +40,32 @@ function Outcome({ accounts }: { accounts: ImportedAccount[] }): ReactNode {
 }
 
 export function OrganizationForm(): ReactNode {
-  const [accounts, setAccounts] = useState<ImportedAccount[]>();
-  async function submit({ text, list }: Fields): Promise<void> {
+  const [imported, setImported] = useState<Imported>();
+  async function submit({ text, words, isOn }: Fields): Promise<void> {
     const given = Object.fromEntries(
       ["profile", "roleArn", "externalId", "memberRole", "region", "cron", "timeZone"].map((name) => [
         name,
         text(name),
       ]),
     );
-    setAccounts(
-      (await api<{ accounts: ImportedAccount[] }>("POST /organization-imports", { ...given, regions: list("regions") }))
-        .accounts,
+    setImported(
+      await api<Imported>("POST /organization-imports", {
+        ...given,
+        regions: words("regions"),
+        updateKnown: isOn("updateKnown"),
+      }),
     );
   }
   return (
     <Form button="Import the accounts" submit={submit}>
       <Row>
-        <Field label="Role in each account" name="memberRole" required defaultValue="fleetdiff-read-only" />
+        <Field
+          label="Role in each account"
+          name="memberRole"
+          required
+          defaultValue="fleetdiff-read-only"
+          hint="The server's own credentials assume it, or those of the profile below."
+        />
         <Field label="External id" name="externalId" hint="Stored encrypted, and not shown again." />
       </Row>
       <Field
@@ -57,6 +73,11 @@ export function OrganizationForm(): ReactNode {
         name="regions"
         placeholder="eu-west-1, us-east-1"
         hint="Leave it empty for the regions that each account has enabled."
+      />
+      <Check
+        name="updateKnown"
+        label="Give this role to accounts that are set up already"
+        hint="To correct a role name or external id everywhere. Where AWS refuses it, nothing changes."
       />
       <ScheduleFields cron="0 6 * * *" />
       <details>
@@ -69,7 +90,7 @@ export function OrganizationForm(): ReactNode {
           </Row>
         </div>
       </details>
-      {accounts && <Outcome accounts={accounts} />}
+      {imported && <Outcome {...imported} />}
     </Form>
   );
 }

@@ -2,13 +2,14 @@ import type { ReactNode } from "react";
 import { capitalised } from "@/lib/base/words";
 import { SEVERITIES, VERDICTS } from "@/lib/model/findings/verdicts";
 import { FINDING_STATUSES } from "@/lib/model/installation/filters";
-import type { Episode } from "@/lib/store/findings/findings";
+import type { Episode, SharedCause } from "@/lib/store/findings/findings";
 import type { Page } from "@/lib/store/store";
 import { accountChoice, PLACE_FILTERS, TYPE_FILTER } from "../resources/browser";
 import { type Filter, Filters } from "../ui/filters";
 import { Empty } from "../ui/layout";
 import { Pager } from "../ui/pager";
 import { FindingList } from "./finding-line";
+import { SharedCauses } from "./shared-causes";
 
 const FILTERS: Filter[] = [
   {
@@ -25,10 +26,22 @@ const FILTERS: Filter[] = [
   TYPE_FILTER,
   { name: "rule", label: "Rule", options: "rules" },
   ...PLACE_FILTERS,
+  {
+    name: "sort",
+    label: "Order",
+    options: [
+      ["worst", "Worst first"],
+      ["newest", "Newest first"],
+      ["oldest", "Oldest first"],
+      ["resource", "By resource"],
+    ],
+  },
 ];
 
 interface Props {
   findings: Page<Episode>;
+  /** Their findings are not among `findings`. */
+  causes?: SharedCause[];
   path: string;
   query: Record<string, string>;
   accounts?: { id: string; name: string }[];
@@ -36,7 +49,7 @@ interface Props {
   empty: ReactNode;
 }
 
-export function FindingBrowser({ findings, path, query, accounts, empty }: Props): ReactNode {
+export function FindingBrowser({ findings, causes = [], path, query, accounts, empty }: Props): ReactNode {
   const isFiltered = Object.keys(query).length > 0;
   return (
     <>
@@ -44,18 +57,21 @@ export function FindingBrowser({ findings, path, query, accounts, empty }: Props
         query={query}
         filters={[{ name: "q", label: "Filter by text" }, ...accountChoice(accounts), ...FILTERS]}
       />
-      {findings.total > 0 ? (
+      {causes.length > 0 && findings.page === 1 && <SharedCauses causes={causes} query={query} />}
+      {findings.total > 0 && (
         <div className="card">
           <FindingList findings={findings.items} withAccount={accounts !== undefined} />
           <Pager of={findings} path={path} query={query} />
         </div>
-      ) : isFiltered ? (
-        <Empty title="No finding matches these filters">
-          Region, state and tag must match exactly. Write a tag as key or key=value.
-        </Empty>
-      ) : (
-        empty
       )}
+      {findings.total + causes.length === 0 &&
+        (isFiltered ? (
+          <Empty title="No finding matches these filters">
+            Region, state and tag must match exactly. Write a tag as key or key=value.
+          </Empty>
+        ) : (
+          empty
+        ))}
     </>
   );
 }

@@ -13,6 +13,7 @@ import { Sub, Table } from "../ui/table";
 
 type Accounts = { id: string; name: string }[];
 
+export const TEAM_FILTER: Filter = { name: "team", label: "Team", options: "teams" };
 export const TYPE_FILTER: Filter = { name: "type", label: "Type", options: "types" };
 export const PLACE_FILTERS: Filter[] = [
   { name: "region", label: "Region" },
@@ -20,7 +21,9 @@ export const PLACE_FILTERS: Filter[] = [
   { name: "tag", label: "Tag" },
 ];
 export const accountChoice = (accounts: Accounts | undefined): Filter[] =>
-  accounts ? [{ name: "account", label: "Account", options: accounts.map(({ id, name }) => [id, name]) }] : [];
+  accounts
+    ? [TEAM_FILTER, { name: "account", label: "Account", options: accounts.map(({ id, name }) => [id, name]) }]
+    : [];
 
 export function ResourceBrowser({
   resources,
@@ -52,7 +55,7 @@ export function ResourceBrowser({
       />
       {resources.total === 0 ? (
         <Empty title={Object.keys(query).length > 0 ? "No resource matches these filters" : "No resources yet"}>
-          Groups, launch templates, launch configurations, spot fleets and instance profiles appear here after a scan.
+          Groups, fleets, instances and what they launch from appear here after a scan.
         </Empty>
       ) : (
         <div className="card">

@@ -10,20 +10,29 @@ import { Ago } from "../ui/time";
 import { useHydrated } from "../ui/use-action";
 import { type Decision, ReviewDialog } from "./review-dialog";
 import { SignOffButton } from "./sign-off-button";
+import { useCursor } from "./use-cursor";
 
 const SHORTCUTS = { a: "acknowledge", s: "snooze", i: "ignore" } as const;
 const isOpen = ({ status }: Episode): boolean => status === "open";
 const untouchedIn = (items: Episode[]): number => items.filter((item) => isOpen(item) && !item.review).length;
 
-export function ReviewQueue({ groups, mayReview }: { groups: ReviewGroup[]; mayReview: boolean }): ReactNode {
+export function ReviewQueue({
+  groups,
+  team,
+  mayReview,
+}: {
+  groups: ReviewGroup[];
+  team?: string;
+  mayReview: boolean;
+}): ReactNode {
   const router = useRouter();
   const isHydrated = useHydrated();
   const items = groups.flatMap((group) => group.items);
   const open = items.filter(isOpen).map(({ id }) => id);
-  const [position, setPosition] = useState(0);
+  const [at, moveTo] = useCursor(items.map(({ id }) => id));
   const [ticked, setTicked] = useState<string[]>([]);
   const [decision, setDecision] = useState<Decision>();
-  const at = Math.min(position, items.length - 1);
+
   const current = items[at];
   const chosen = ticked.filter((id) => open.includes(id));
   const targets = chosen.length > 0 ? chosen : current && isOpen(current) ? [current.id] : [];
@@ -38,7 +47,7 @@ export function ReviewQueue({ groups, mayReview }: { groups: ReviewGroup[]; mayR
     );
   function move(step: number): void {
     const next = Math.max(0, Math.min(items.length - 1, at + step));
-    setPosition(next);
+    moveTo(next);
     document.getElementById(items[next]?.id ?? "")?.scrollIntoView({ block: "nearest" });
   }
   function onDecided(isDone: boolean): void {
@@ -130,7 +139,11 @@ export function ReviewQueue({ groups, mayReview }: { groups: ReviewGroup[]; mayR
           }
           actions={
             mayReview && (
-              <SignOffButton accounts={[group]} untouched={untouchedIn(group.items) + group.total - group.items.length}>
+              <SignOffButton
+                accounts={[group]}
+                team={team}
+                untouched={untouchedIn(group.items) + group.total - group.items.length}
+              >
                 Sign off
               </SignOffButton>
             )
@@ -142,7 +155,7 @@ export function ReviewQueue({ groups, mayReview }: { groups: ReviewGroup[]; mayR
                 key={item.id}
                 id={item.id}
                 aria-current={item === current || undefined}
-                onPointerDown={() => setPosition(items.indexOf(item))}
+                onPointerDown={() => moveTo(items.indexOf(item))}
                 className="flex scroll-my-16 gap-3 px-4 py-2.5 aria-[current]:bg-sunken/70 aria-[current]:shadow-[inset_3px_0_var(--color-accent)]"
               >
                 <div className="flex w-14 shrink-0 flex-col gap-1 text-xs text-muted">

@@ -31,8 +31,11 @@ function WhatIsReviewed({ action, findings }: Decision): ReactNode {
   if (action === "ignore" && only && !second) return <Preview match={ruleForJust(only)} />;
   return (
     <ul className="space-y-1 rounded-md bg-sunken p-3">
-      {findings.slice(0, MOST_PREVIEWED).map(({ id, summary }) => (
-        <li key={id}>{summary}</li>
+      {findings.slice(0, MOST_PREVIEWED).map(({ id, resource, accountName, summary }) => (
+        <li key={id}>
+          <span className="mono font-semibold">{resource}</span> <span className="text-muted">in {accountName}</span>
+          <p>{summary}</p>
+        </li>
       ))}
       {findings.length > MOST_PREVIEWED && <li className="text-muted">And {findings.length - MOST_PREVIEWED} more.</li>}
     </ul>

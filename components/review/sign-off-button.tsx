@@ -1,5 +1,6 @@
 "use client";
 import type { ReactNode } from "react";
+import { href } from "@/components/ui/href";
 import { plural } from "@/lib/base/words";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
@@ -9,11 +10,13 @@ interface Props {
   accounts: { account: string; evaluation: number }[];
   /** Open findings that nobody acknowledged, snoozed or ignored. */
   untouched: number;
+  /** Whose part of each account was shown. */
+  team?: string;
   className?: string;
   children: string;
 }
 
-export function SignOffButton({ accounts, untouched, className, children }: Props): ReactNode {
+export function SignOffButton({ accounts, team, untouched, className, children }: Props): ReactNode {
   const warning = untouched > 0 ? ` ${plural(untouched, "finding")} had no decision, and will stay open.` : "";
   return (
     <DialogButton
@@ -26,7 +29,7 @@ export function SignOffButton({ accounts, untouched, className, children }: Prop
         <Form
           button="Sign off"
           submit={({ text }) =>
-            api("POST /sign-offs", {
+            api(`POST ${href("/sign-offs", { team })}`, {
               accounts: accounts.map(({ account, evaluation }) => ({ account, evaluation })),
               comment: text("comment"),
             }).then(close)

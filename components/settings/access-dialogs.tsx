@@ -1,10 +1,11 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { PERMISSION_MEANINGS, PERMISSIONS, ROLES } from "@/lib/model/installation/access";
+import { PERMISSION_MEANINGS, PERMISSIONS } from "@/lib/model/installation/access";
 import { api } from "../ui/api";
 import { Code } from "../ui/code";
 import { DialogButton } from "../ui/dialog";
 import { Check, Field, type Fields, Form, Row, Select } from "../ui/form";
+import { GrantFields, grantsIn, ROLE_OPTIONS } from "./grant-fields";
 
 /** A form whose result is a secret that is shown once. */
 function OnceForm({
@@ -38,14 +39,21 @@ export const InviteButton = (): ReactNode => (
       <OnceForm
         button="Make the link"
         label="Send them this link. It works once, for 7 days."
-        make={async ({ text }) =>
-          (await api<{ link: string }>("POST /invitations", { email: text("email"), role: text("role") })).link
+        make={async (fields) =>
+          (
+            await api<{ link: string }>("POST /invitations", {
+              email: fields.text("email"),
+              role: fields.text("role"),
+              teams: grantsIn(fields),
+            })
+          ).link
         }
       >
         <Row>
           <Field label="Email" name="email" type="email" required />
-          <Select label="Role" name="role" options={ROLES} />
+          <Select label="Role" name="role" options={ROLE_OPTIONS} hint="It holds for every team." />
         </Row>
+        <GrantFields />
       </OnceForm>
     )}
   </DialogButton>
@@ -63,6 +71,8 @@ export const TokenButton = (): ReactNode => (
               name: text("name"),
               days: Number(text("days")),
               scopes: list("scopes"),
+              teams: list("teams"),
+              states: list("states"),
             })
           ).token
         }
@@ -81,6 +91,10 @@ export const TokenButton = (): ReactNode => (
             defaultChecked={scope === "push"}
           />
         ))}
+        <Row>
+          <Field label="Only for these teams" name="teams" hint="Separated by commas. Empty means all." />
+          <Field label="Only push these states" name="states" hint="Their names. * stands for any text." />
+        </Row>
       </OnceForm>
     )}
   </DialogButton>

@@ -1,101 +1,98 @@
 "use client";
-import { type ReactNode, useState } from "react";
+
+import type { ReactNode } from "react";
+import { useState } from "react";
+import { ApiError, api } from "@/components/ui/api";
+import { DialogButton } from "@/components/ui/dialog";
+import type { Fields } from "@/components/ui/form";
+import { Check, Field, Form, Row, Select } from "@/components/ui/form";
 import { SEVERITIES } from "@/lib/model/findings/verdicts";
-import { api } from "../ui/api";
-import { DialogButton } from "../ui/dialog";
-import { Check, Field, type Fields, Form, Row, Select } from "../ui/form";
+import type { ChannelSummary } from "@/lib/store/alerts/channels";
+import { AddressFields, addressIn } from "./channel-address";
 
 const KINDS = [
   ["slack", "Slack"],
+  ["teams", "Microsoft Teams"],
+  ["pagerduty", "PagerDuty"],
   ["email", "Email"],
   ["webhook", "Signed webhook"],
 ] as const;
 
-const MailFields = (): ReactNode => (
-  <Row>
-    <Field label="Mail server" name="host" required placeholder="smtp.example.com" />
-    <Field label="Port" name="port" type="number" min={1} max={65_535} placeholder="587, or 465 with TLS" />
-    <Field label="User" name="user" />
-    <Field label="Password" name="password" type="password" hint="Stored encrypted, and not shown again." />
-    <Field label="From" name="from" type="email" required />
-    <Field label="To" name="to" type="email" multiple required hint="Separated by commas." />
-    <Select
-      label="Encryption"
-      name="security"
-      options={[
-        ["starttls", "STARTTLS"],
-        ["tls", "TLS from the start"],
-        ["none", "None, and no password"],
-      ]}
-    />
-  </Row>
-);
+function ChannelForm({ channel, close }: { channel?: ChannelSummary; close(): void }): ReactNode {
+  const [kind, setKind] = useState(channel?.kind ?? "slack");
+  const [isAddressNew, setAddressNew] = useState(!channel);
+  const [isQuestioned, setQuestioned] = useState(false);
 
-function ChannelForm({ close }: { close(): void }): ReactNode {
-  const [kind, setKind] = useState("slack");
-  const submit = ({ text, list, isOn }: Fields): Promise<void> =>
-    api("POST /channels", {
-      kind,
+  async function submit(fields: Fields): Promise<void> {
+    const { text, list, words, isOn } = fields;
+    const routing = {
       name: text("name"),
-      url: text("url"),
-      secret: text("secret"),
-      host: text("host"),
-      port: Number(text("port")) || undefined,
-      security: text("security"),
-      user: text("user"),
-      password: text("password"),
-      from: text("from"),
-      to: kind === "email" ? list("to") : undefined,
-      accounts: list("accounts"),
+      accounts: words("accounts"),
       teams: list("teams"),
       minSeverity: text("minSeverity"),
       reminders: isOn("reminders"),
-    }).then(close);
-  return (
-    <Form button="Add the channel" submit={submit}>
-      <Row>
-        <Field label="Name" name="name" required />
-        <Select label="Kind" value={kind} options={KINDS} onChange={({ target }) => setKind(target.value)} />
-      </Row>
-      {kind === "email" ? (
-        <MailFields />
-      ) : (
-        <Field
-          label="Webhook URL"
-          name="url"
-          required
-          placeholder="https://"
-          hint="Stored encrypted, and not shown again."
-        />
-      )}
-      {kind === "webhook" && (
-        <Field
-          label="Signing secret"
-          name="secret"
-          type="password"
-          required
-          minLength={16}
-          hint="At least 16 characters."
-        />
-      )}
+    };
+    const address = isAddressNew ? addressIn(kind, fields) : undefined;
+    try {
+      if (channel) await api(`PATCH /channels/${channel.id}?confirm=${isQuestioned}`, { ...routing, address });
+      else await api(`POST /channels?confirm=${isQuestioned}`, { ...routing, ...address });
+      close();
+    } catch (error) {
+      setQuestioned(error instanceof ApiError && error.status === 409);
+      throw error;
+    }
+  }
 
+  const button = channel ? "Save" : "Add the channel";
+  return (
+    <Form button={isQuestioned ? "Store it anyway" : button} submit={submit} onChange={() => setQuestioned(false)}>
       <Row>
-        <Field label="Only these account ids" name="accounts" hint="Separated by commas. Empty means all." />
-        <Field label="Only these teams" name="teams" />
+        <Field label="Name" name="name" required defaultValue={channel?.name} />
+        <Select
+          label="Kind"
+          value={kind}
+          options={KINDS}
+          disabled={Boolean(channel)}
+          onChange={({ target }) => setKind(target.value)}
+        />
+      </Row>
+      {channel && (
+        <Check
+          label="Give it a new address"
+          hint={`It goes to ${channel.target}.`}
+          onChange={({ target }) => setAddressNew(target.checked)}
+        />
+      )}
+      {isAddressNew && <AddressFields kind={kind} />}
+      <Row>
+        <Field
+          label="Only these account ids"
+          name="accounts"
+          defaultValue={channel?.accounts.join(", ")}
+          hint="Separated by commas. Empty means all."
+        />
+        <Field label="Only these teams" name="teams" defaultValue={channel?.teams.join(", ")} />
         <Select
           label="Lowest severity"
           name="minSeverity"
-          defaultValue="low"
-          options={SEVERITIES.filter((severity) => severity !== "info")}
+          defaultValue={channel?.minSeverity ?? "low"}
+          options={SEVERITIES.filter((severity) => severity !== "info" || channel?.minSeverity === severity)}
         />
       </Row>
-      <Check name="reminders" label="Remind when a review is due" />
+      {kind !== "pagerduty" && (
+        <Check name="reminders" label="Remind when a review is due" defaultChecked={channel?.reminders} />
+      )}
     </Form>
   );
 }
 
-export const ChannelButton = (): ReactNode => (
-  <DialogButton button="Add a channel" title="Add an alert channel">
-    {(close) => <ChannelForm close={close} />}
+export const ChannelButton = ({ channel }: { channel?: ChannelSummary }): ReactNode => (
+  <DialogButton
+    button={channel ? "Edit" : "Add a channel"}
+    label={channel && `Edit ${channel.name}`}
+    className={channel ? "button small" : "button"}
+    title={channel ? `Edit ${channel.name}` : "Add an alert channel"}
+  >
+    {(close) => <ChannelForm channel={channel} close={close} />}
   </DialogButton>
 );

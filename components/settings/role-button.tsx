@@ -2,16 +2,17 @@
 import { type ReactNode, useState } from "react";
 import { listed } from "@/lib/base/words";
 import type { RoleOrNone } from "@/lib/model/installation/access";
-import { isDemotion, ROLES } from "@/lib/model/installation/access";
+import { isDemotion } from "@/lib/model/installation/access";
 import type { Person } from "@/lib/store/access/people";
 import type { TokenSummary } from "@/lib/store/access/tokens";
 import { api } from "../ui/api";
 import { DialogButton } from "../ui/dialog";
 import { Check, Form, Select } from "../ui/form";
 import { Callout } from "../ui/layout";
+import { GrantFields, grantsIn, ROLE_OPTIONS } from "./grant-fields";
 
 interface Props {
-  person: Pick<Person, "id" | "email" | "role">;
+  person: Pick<Person, "id" | "email" | "role" | "grants">;
   /** Those that the person made. */
   tokens: Pick<TokenSummary, "id" | "name" | "scopes">[];
   isSelf: boolean;
@@ -49,14 +50,22 @@ function RoleForm({ person, tokens, isSelf, close }: Props & { close(): void }):
   return (
     <Form
       button="Change the role"
-      submit={({ list }) => api(`PATCH /people/${person.id}`, { role, keepTokens: list("keepTokens") }).then(close)}
+      submit={(fields) =>
+        api(`PATCH /people/${person.id}`, {
+          role,
+          teams: grantsIn(fields),
+          keepTokens: fields.list("keepTokens"),
+        }).then(close)
+      }
     >
       <Select
         label="Role"
         value={role}
-        options={[...ROLES, ["disabled", "no access"]]}
+        hint="It holds for every team."
+        options={[...ROLE_OPTIONS, ["disabled", "no access"]]}
         onChange={({ target }) => setRole(target.value as RoleOrNone)}
       />
+      <GrantFields grants={person.grants} />
       {isDemoted && isSelf && <Callout tone="warning">This is you. Only another admin can undo it.</Callout>}
       {isDemoted && person.role === "admin" && (
         <p className="text-muted">Links that they made and nobody has used are withdrawn.</p>

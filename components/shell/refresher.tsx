@@ -1,6 +1,7 @@
 "use client";
 import { usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
+import { serverIsUp } from "@/components/ui/server-is-up";
 
 const [WHILE_BUSY_MS, OTHERWISE_MS] = [1500, 30_000];
 
@@ -12,14 +13,7 @@ export function Refresher({ busy }: { busy: boolean }): ReactNode {
     if (holdsStill) return;
     const timer = setInterval(
       async () => {
-        // A refresh that fails would replace the page with the browser's own error.
-        const isUp =
-          !document.hidden &&
-          (await fetch("/api/health?ready=true").then(
-            ({ ok }) => ok,
-            () => false,
-          ));
-        if (isUp) router.refresh();
+        if (!document.hidden && (await serverIsUp())) router.refresh();
       },
       busy ? WHILE_BUSY_MS : OTHERWISE_MS,
     );

@@ -94,7 +94,7 @@ export function EditButton({
               label="Team"
               name="team"
               defaultValue={team ?? ""}
-              hint="Alerts about its resources are routed by this team."
+              hint="Its resources and findings are this team's. Without one, they are their account's."
             />
             {needsAccount && (
               <Select

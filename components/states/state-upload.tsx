@@ -2,7 +2,7 @@
 import { type ReactNode, useState } from "react";
 import { messageOf } from "@/lib/base/errors";
 import { LIMITS, megabytes, refuseOversize } from "@/lib/base/limits";
-import { plural } from "@/lib/base/words";
+import { listed, plural } from "@/lib/base/words";
 import type { Question } from "@/lib/store/states/source-questions";
 import type { Submitted } from "@/lib/store/states/sources";
 import { ApiError, api } from "../ui/api";
@@ -133,15 +133,16 @@ export function StateUpload({ accounts, account }: { accounts: Accounts; account
               dismiss={() => setAttempts(attempts.filter((each) => each !== attempt))}
             />
           );
+        const isElsewhere = account !== undefined && outcome.accounts.length > 0 && !outcome.accounts.includes(account);
         return (
           <Callout
             key={key}
-            tone={outcome.fleetResources > 0 ? "good" : "info"}
+            tone={isElsewhere ? "warning" : outcome.fleetResources > 0 ? "good" : "info"}
             actions={
               outcome.fleetResources > 0 && (
                 <Link
                   className="button small"
-                  href={account ? `/accounts/${account}` : href("/findings", { state: outcome.name })}
+                  href={account && !isElsewhere ? `/accounts/${account}` : href("/findings", { state: outcome.name })}
                 >
                   See the findings
                 </Link>
@@ -151,6 +152,8 @@ export function StateUpload({ accounts, account }: { accounts: Accounts; account
             <p role="status">
               {outcome.name} {outcome.status === "stored" ? "is stored as" : "is unchanged at"} version{" "}
               {outcome.version}, with {plural(outcome.fleetResources, "fleet resource")}.
+              {isElsewhere &&
+                ` They are in account ${listed(outcome.accounts)}, so it is listed under States and not here.`}
             </p>
           </Callout>
         );

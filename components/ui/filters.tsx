@@ -1,6 +1,7 @@
 "use client";
 import { usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useTransition } from "react";
+import { useTeamOptions } from "@/components/shell/teams";
 import { useChoices } from "../shell/vocabulary";
 import { type Option, Options } from "./form";
 import { href } from "./href";
@@ -11,15 +12,19 @@ export interface Filter {
   name: string;
   label: string;
   /** Without options it is a text box. */
-  options?: readonly Option[] | "types" | "rules";
+  options?: readonly Option[] | "types" | "rules" | "teams";
   /** What choosing nothing means. */
   any?: string;
+  /** The value that stands for that, where leaving the filter out means something else. */
+  anyValue?: string;
+  isDate?: boolean;
 }
 
 /** The URL is the only state, so that every view can be linked to and exported. */
 export function Filters({ filters, query }: { filters: Filter[]; query: Record<string, string> }): ReactNode {
   const [router, path] = [useRouter(), usePathname()];
-  const choices = useChoices();
+  const choices = { ...useChoices(), teams: useTeamOptions() };
+  const shown = filters.filter(({ name, options }) => options !== "teams" || choices.teams.length > 0 || query[name]);
   const [isLoading, navigate] = useTransition();
   const form = useRef<HTMLFormElement>(null);
   const typing = useRef<ReturnType<typeof setTimeout>>(undefined);
@@ -34,7 +39,8 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
   function apply(how: "push" | "replace"): void {
     clearTimeout(typing.current);
     const chosen = Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>;
-    navigate(() => router[how](href(path, { sort: query.sort, ...chosen }), { scroll: false }));
+    // A page can have two sets of filters.
+    navigate(() => router[how](href(path, { ...query, page: undefined, ...chosen }), { scroll: false }));
   }
   function applySoon(): void {
     clearTimeout(typing.current);
@@ -51,7 +57,7 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
           apply("push");
         }}
       >
-        {filters.map(({ name, label, options, any }) =>
+        {shown.map(({ name, label, options, any, anyValue = "", isDate }) =>
           options ? (
             <select
               key={name}
@@ -61,13 +67,16 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
               onChange={() => apply("push")}
               className={`input w-auto max-w-44 flex-[1_1_6.2rem] ${query[name] ? "border-accent" : "text-muted"}`}
             >
-              <Options options={[["", any ?? label], ...(typeof options === "string" ? choices[options] : options)]} />
+              <Options
+                options={[[anyValue, any ?? label], ...(typeof options === "string" ? choices[options] : options)]}
+              />
             </select>
           ) : (
             <input
               key={name}
               name={name}
-              type="search"
+              type={isDate ? "date" : "search"}
+              title={isDate ? label : undefined}
               aria-label={label}
               placeholder={label}
               defaultValue={query[name]}
@@ -80,7 +89,7 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
         <button type="submit" hidden>
           Filter
         </button>
-        {filters.some(({ name }) => query[name]) && (
+        {filters.some(({ name, anyValue }) => query[name] && !anyValue) && (
           <Link href={path} className="link">
             Clear
           </Link>

@@ -1,6 +1,7 @@
 "use client";
 import { LoaderCircle } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { idsIn } from "@/lib/base/words";
 import { Callout } from "./layout";
 import { useAction } from "./use-action";
 
@@ -8,6 +9,8 @@ export interface Fields {
   /** Nothing when it is left empty. */
   text(name: string): string | undefined;
   list(name: string): string[];
+  /** A list whose items cannot hold a space, so that spaces part them too. */
+  words(name: string): string[];
   isOn(name: string): boolean;
 }
 
@@ -21,6 +24,7 @@ export function fieldsOf(form: HTMLFormElement | null): Fields {
         .flatMap((value) => String(value).split(","))
         .map((value) => value.trim())
         .filter(Boolean),
+    words: (name) => idsIn(String(data.get(name) ?? "")),
     isOn: (name) => data.has(name),
   };
 }

@@ -1,6 +1,7 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
 import { messageOf } from "@/lib/base/errors";
+import { serverIsUp } from "./server-is-up";
 
 export interface Action {
   /** Also before the page is interactive, when a click would be lost. */
@@ -30,7 +31,7 @@ export function useAction(): Action {
         const next = await work();
         if (typeof next === "string") location.assign(next);
         else {
-          router.refresh();
+          if (await serverIsUp()) router.refresh();
           setState({ isRunning: false });
         }
         return true;

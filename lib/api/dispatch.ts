@@ -6,16 +6,17 @@ import { LIMITS } from "@/lib/base/limits";
 import { decodeText, parseJson } from "@/lib/base/text";
 import { readWhole } from "@/lib/base/transfers";
 import { type Json, someLeaf } from "@/lib/base/values";
-import { PERMISSION_MEANINGS, type Viewer } from "@/lib/model/installation/access";
+import { PERMISSION_MEANINGS, teamsMeant, type Viewer } from "@/lib/model/installation/access";
 import { audit, auditRefusal } from "@/lib/store/access/audit";
 import { ping } from "@/lib/store/accounts/measures";
 import { outageOf } from "@/lib/store/database/database";
+import { NOTHING, scopedFor } from "@/lib/store/scope/reach";
 import { audited } from "./audited";
 import type { Backend, Operation } from "./operation";
 import { OPERATIONS } from "./operations";
 import { bodyOf } from "./uploads";
 
-const NOBODY: Viewer = { name: "nobody", permissions: [] };
+const NOBODY: Viewer = { name: "nobody", permissions: [], teams: {}, ownTeams: [] };
 
 const ROUTES = OPERATIONS.map((operation) => ({
   operation,
@@ -75,7 +76,14 @@ async function answer(backend: Backend, request: Request): Promise<Response> {
     Object.fromEntries([...url.searchParams].filter(([, value]) => value !== "")),
   );
   const body = operation.body && validated(operation.body, await jsonOf(request));
-  const call = { ...backend, request, viewer, id, query, body };
+  const { permission } = operation;
+  const only =
+    isReading || operation.narrowsByTeam ? teamsMeant(url.searchParams.get("team") ?? undefined, viewer) : undefined;
+  const store =
+    permission === "open" || permission === "login"
+      ? { ...backend.store, reach: NOTHING }
+      : await scopedFor(backend.store, viewer, permission, only);
+  const call = { ...backend, store, request, viewer, id, query, body };
   // Open routes write their own entries, once past their rate limit.
   const isAudited = !isReading && !operation.readOnly && operation.permission !== "open";
   const result = await (isAudited ? audited(operation, call) : operation.handle(call));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
+import answered from "./answers.json";
 import type { Operation } from "./operation";
 
 const PREFIX = "/api/v1";
@@ -15,7 +16,24 @@ function schemaOf(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
   return rest;
 }
 
-function describe({ route, summary, permission, query, body, upload }: Operation): object {
+const JSON_ANSWERS: Record<string, object> = {
+  ...answered.routes,
+  [`GET ${PREFIX}/reports`]: { $ref: "#/components/schemas/Report" },
+};
+
+function contentOf({ route, answers = ["application/json"] }: Operation): object {
+  const schemaFor = (mediaType: string): object => {
+    if (mediaType.endsWith("json"))
+      return (mediaType === "application/json" && JSON_ANSWERS[route]) || { type: "object" };
+    return mediaType.startsWith("text/") ? { type: "string" } : { type: "string", format: "binary" };
+  };
+  return Object.fromEntries(
+    answers.map((each) => each.split(";")[0] ?? "").map((each) => [each, { schema: schemaFor(each) }]),
+  );
+}
+
+function describe(operation: Operation): object {
+  const { route, summary, permission, query, body, upload } = operation;
   const { properties = {}, required = [] } = query ? schemaOf(query) : {};
   const content = body ? { "application/json": { schema: schemaOf(body) } } : upload && { [upload]: {} };
   return {
@@ -38,17 +56,14 @@ function describe({ route, summary, permission, query, body, upload }: Operation
     responses: {
       200: {
         description: "Done.",
-        content:
-          route === `GET ${PREFIX}/reports`
-            ? { "application/json": { schema: { $ref: "#/components/schemas/Report" } } }
-            : undefined,
+        content: contentOf(operation),
       },
       default: ERROR,
     },
   };
 }
 
-/** Made from the schemas that validate the requests. */
+/** Made from the schemas that validate the requests, and from the handlers' types: see scripts/answers.mjs. */
 export function openApiOf(operations: Operation[]): object {
   const paths: Record<string, Record<string, object>> = {};
   for (const operation of operations) {
@@ -61,7 +76,7 @@ export function openApiOf(operations: Operation[]): object {
     security: [{ token: [] }],
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },
-      schemas: { Report: reportJsonSchema() },
+      schemas: { ...answered.schemas, Report: reportJsonSchema() },
     },
     paths,
   };

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Auth } from "@/lib/auth/auth";
 import type { Services } from "@/lib/jobs/services";
 import type { Permission, Viewer } from "@/lib/model/installation/access";
+import type { ScopedStore } from "@/lib/store/scope/reach";
 
 export interface Backend extends Services {
   services: Services;
@@ -12,6 +13,8 @@ export interface Backend extends Services {
 }
 
 export interface Call<Query, Body> extends Backend {
+  /** As far as the viewer may do what the operation does, and narrowed by a `team` in the query. */
+  store: ScopedStore;
   request: Request;
   viewer: Viewer;
   /** The `{id}` of the path. */
@@ -22,6 +25,8 @@ export interface Call<Query, Body> extends Backend {
 
 /** One route. `dispatch` gives each its login, permission, schema and audit entry, so none can forget them. */
 export interface Operation<Query = unknown, Body = unknown> {
+  /** Of an answer that is a file: its media types. A JSON answer is described from the type of `handle`. */
+  answers?: string[];
   route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
   summary: string;
   /** `open` needs no login; `login` needs no particular permission. */
@@ -32,6 +37,8 @@ export interface Operation<Query = unknown, Body = unknown> {
   upload?: "application/octet-stream" | "multipart/form-data" | "application/json";
   /** A POST that changes nothing, and so leaves no audit entry. */
   readOnly?: true;
+  /** A change that a `team` in the query narrows, as it does whatever is read. */
+  narrowsByTeam?: true;
   /** For the audit log: the rows that the body names by id. */
   targets?(body: Body): [collection: string, ids: string[]];
   /** A JSON value, or a whole response. */

@@ -1,6 +1,7 @@
 import { betterAuth } from "better-auth";
 import { prismaAdapter } from "better-auth/adapters/prisma";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
+import { takeInvitedGrants } from "@/lib/store/access/grants";
 import { useUpInvitations } from "@/lib/store/access/invitations";
 import type { Store } from "@/lib/store/store";
 import type { OidcSettings } from "./oidc";
@@ -60,7 +61,7 @@ export function createAuth(store: Store, { publicUrl, oidc, onWarning }: AuthOpt
       account: {
         create: {
           before: async (account) => ({ data: { ...account, ...NO_TOKENS } }),
-          after: ({ userId }) => useUpInvitations(store, userId),
+          after: ({ userId }) => takeInvitedGrants(store, userId).then(() => useUpInvitations(store, userId)),
         },
         update: { before: async (account) => ({ data: { ...account, ...NO_TOKENS } }) },
       },

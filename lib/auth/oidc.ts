@@ -1,10 +1,12 @@
 // Who an identity provider says that someone is, and whether their address can be believed.
 
 import { APIError, getOAuthState } from "better-auth/api";
+import { unique } from "@/lib/base/collections";
 import type { Attributes, Json } from "@/lib/base/values";
-import { recordOf, textOf } from "@/lib/base/values";
+import { recordOf, textOf, textsOf } from "@/lib/base/values";
 import type { Role } from "@/lib/model/installation/access";
 import { audit } from "@/lib/store/access/audit";
+import { hasGroupGrants, noteGroupGrants } from "@/lib/store/access/grants";
 import { invitationFor } from "@/lib/store/access/invitations";
 import type { Store } from "@/lib/store/store";
 
@@ -16,6 +18,9 @@ export interface OidcSettings {
   clientSecret?: string;
   /** For people whom nobody invited. Without it they are turned away. */
   role?: Role;
+  /** By group: the grants that it gives. */
+  groups?: Record<string, string[]>;
+  groupsClaim?: string;
 }
 
 export const discoveryUrlOf = ({ issuer }: OidcSettings): string =>
@@ -30,7 +35,8 @@ async function getJson(url: string, headers: Record<string, string> = {}): Promi
 async function claimsOf(settings: OidcSettings, idToken: string, accessToken: string | undefined): Promise<Attributes> {
   // Better Auth has checked the token's signature, issuer, audience and nonce.
   const claims = recordOf(JSON.parse(Buffer.from(idToken.split(".")[1] ?? "", "base64url").toString()));
-  if ((claims.email && claims.email_verified !== undefined) || !accessToken) return claims;
+  const lacksGroups = settings.groups && claims[settings.groupsClaim ?? "groups"] === undefined;
+  if ((claims.email && claims.email_verified !== undefined && !lacksGroups) || !accessToken) return claims;
   const endpoint = textOf((await getJson(discoveryUrlOf(settings))).userinfo_endpoint);
   const more = endpoint ? await getJson(endpoint, { authorization: `Bearer ${accessToken}` }) : {};
   const isSamePerson = more.sub === claims.sub && (!claims.email || more.email === claims.email);
@@ -56,6 +62,11 @@ export async function personFrom(
   // Entra sends no address for someone without a mailbox. Their sign-in name has the form of one.
   const email = (textOf(claims.email) ?? textOf(claims.preferred_username))?.toLowerCase();
   if (!sub || !email?.includes("@")) return null;
+  const groups = textsOf([claims[settings.groupsClaim ?? "groups"] ?? null].flat());
+  const granted = Object.entries(settings.groups ?? {}).flatMap(([group, grants]) =>
+    groups.includes(group) ? grants : [],
+  );
+  await noteGroupGrants(store, sub, email, unique(granted));
   // Entra's own word for it is xms_edov: the owner of the address's domain is verified.
   const isVouchedFor = Boolean(claims.email) && isTrue(claims.email_verified ?? claims.xms_edov);
   return {
@@ -78,7 +89,7 @@ export async function roleOfNewcomer(
   const invitation = await invitationFor(store, email);
   // Not even with the default role: they would sit in the place of the person who was invited.
   if (invitation && !emailVerified) throw refusal("not_verified");
-  const role = invitation?.role ?? settings?.role;
+  const role = invitation?.role ?? settings?.role ?? ((await hasGroupGrants(store, email)) && "member");
   if (!role) throw refusal("not_invited");
   await audit(store, { actor: email, action: "Join through OIDC", detail: `as ${role}` }, "done");
   return role;

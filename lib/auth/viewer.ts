@@ -1,8 +1,9 @@
 import { RefusedError } from "@/lib/base/errors";
 import { utcMinute } from "@/lib/base/words";
 import type { Permission, Viewer } from "@/lib/model/installation/access";
-import { ROLE_PERMISSIONS, ROLES } from "@/lib/model/installation/access";
+import { rightsOf, STANDINGS } from "@/lib/model/installation/access";
 import { auditRefusal } from "@/lib/store/access/audit";
+import { grantsOf } from "@/lib/store/access/grants";
 import { findToken, noteTokenUse } from "@/lib/store/access/tokens";
 import type { Store } from "@/lib/store/store";
 import type { Auth } from "./auth";
@@ -13,7 +14,15 @@ async function tokenViewer(store: Store, bearer: string, headers: Headers): Prom
   const token = await findToken(store, bearer);
   if (token && !token.revokedAt && token.expiresAt > new Date()) {
     await noteTokenUse(store, token);
-    return { name: `token ${token.name}`, person: token.createdBy, permissions: token.scopes as Permission[] };
+    const permissions = token.scopes as Permission[];
+    return {
+      name: `token ${token.name}`,
+      person: token.createdBy,
+      permissions,
+      teams: token.teams.length > 0 ? Object.fromEntries(permissions.map((each) => [each, token.teams])) : {},
+      ownTeams: token.teams,
+      stateNames: token.states.length > 0 ? token.states : undefined,
+    };
   }
   let reason = "This API token is not known here. Check that it was copied whole, and the server's address.";
   if (token) {
@@ -33,8 +42,15 @@ export async function viewerOf(auth: Auth, store: Store, headers: Headers): Prom
   // A proxy in front may send a bearer token of its own along with the person's cookie.
   if (bearer?.startsWith("fdt_")) return tokenViewer(store, bearer, headers);
   const { user, session } = (await auth.api.getSession({ headers })) ?? {};
-  const role = ROLES.find((each) => each === user?.role);
-  if (!user || !role) return undefined;
+  const role = STANDINGS.find((each) => each === user?.role);
+  if (!user || !role || role === "disabled") return undefined;
   const { email, id: userId } = user;
-  return { name: email, person: email, userId, sessionId: session?.id, role, permissions: ROLE_PERMISSIONS[role] };
+  return {
+    name: email,
+    person: email,
+    userId,
+    sessionId: session?.id,
+    role,
+    ...rightsOf(role, await grantsOf(store, userId)),
+  };
 }

@@ -1,3 +1,5 @@
+import { unique } from "./collections";
+
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString("en-US")} ${count === 1 ? one : many}`;
 
@@ -18,3 +20,6 @@ export function duration(milliseconds: number): string {
 }
 
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** Ids hold no spaces, so spaces part them as commas do. */
+export const idsIn = (list: string): string[] => unique(list.split(/[\s,]+/).filter(Boolean));

@@ -202,6 +202,12 @@ program
   .action(async (email: string, flags: Flags) => (await operate()).runRecover(email, flags));
 
 program
+  .command("rotate-secret")
+  .description("encrypt the stored credentials under a new secret; stop every process first")
+  .addOption(dataDir)
+  .action(async (flags: Flags) => (await operate()).runRotateSecret(flags));
+
+program
   .command("policy")
   .description("print the read-only IAM policy, or the role as Terraform or CloudFormation")
   .addOption(new Option("--format <format>", "what to print").choices(POLICY_FORMATS).default("json"))

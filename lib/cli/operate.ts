@@ -1,10 +1,11 @@
 // The commands that need an installation. Loaded late, so that `check` starts without them.
+
 import { createWriteStream, renameSync, rmSync, statSync } from "node:fs";
 import { finished } from "node:stream/promises";
 import { z } from "zod";
 import { InputError } from "@/lib/base/errors";
 import { plural } from "@/lib/base/words";
-import { backUp, recover, restore } from "@/lib/server/maintenance";
+import { backUp, recover, restore, rotateSecret } from "@/lib/server/maintenance";
 import { type Flags, publicUrlOf, readSettings } from "@/lib/server/settings";
 import { fileProblem } from "./files";
 
@@ -58,4 +59,13 @@ export async function runRecover(email: string, flags: Flags): Promise<void> {
   const { link, explanation } = await recover(readSettings(flags), email.toLowerCase());
   process.stderr.write(`${explanation} It works once, for one hour:\n`);
   process.stdout.write(`${link}\n`);
+}
+
+export async function runRotateSecret(flags: Flags): Promise<void> {
+  const settings = readSettings(flags);
+  await rotateSecret(settings);
+  const next = settings.FLEETDIFF_NEW_SECRET
+    ? "Set FLEETDIFF_SECRET to the new secret"
+    : "secret.key holds the new secret. Keep a copy";
+  process.stderr.write(`The secret is rotated, and everyone is signed out. ${next}, and start fleetdiff again.\n`);
 }

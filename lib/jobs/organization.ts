@@ -2,10 +2,13 @@ import pLimit from "p-limit";
 import type { Access } from "@/lib/aws/access";
 import { describeFailure } from "@/lib/aws/failures";
 import { enabledRegionsOf } from "@/lib/aws/probe";
+import { refuseUnknownRegions } from "@/lib/aws/regions";
+import { pick } from "@/lib/base/collections";
+import { messageOf } from "@/lib/base/errors";
 import { nextRuns } from "@/lib/base/schedule";
 import { plainText } from "@/lib/base/search";
-import { accountIds, createAccount } from "@/lib/store/accounts/accounts";
-import type { Store } from "@/lib/store/store";
+import { accountIds, createAccount, updateAccount } from "@/lib/store/accounts/accounts";
+import type { ScopedStore } from "@/lib/store/scope/reach";
 
 export interface OrganizationImport extends Access {
   region: string;
@@ -13,29 +16,44 @@ export interface OrganizationImport extends Access {
   regions: string[];
   cron?: string;
   timeZone: string;
+  updateKnown?: boolean;
 }
 
 export interface ImportedAccount {
   id: string;
   name: string;
-  status: "added" | "known" | "failed";
+  status: "added" | "updated" | "known" | "failed";
   reason?: string;
 }
 
 /** Adds the active accounts that are not set up yet. One that cannot be reached is named, and stops no other. */
 export async function importOrganization(
-  store: Store,
-  { region, memberRole, regions, cron, timeZone, ...access }: OrganizationImport,
-): Promise<{ accounts: ImportedAccount[] }> {
+  store: ScopedStore,
+  { region, memberRole, regions, cron, timeZone, updateKnown, ...access }: OrganizationImport,
+): Promise<{ accounts: ImportedAccount[]; assumedBy: string }> {
   if (cron) nextRuns(cron, timeZone, new Date(), 1);
   const { caller, partition, members } = await (await import("@/lib/aws/organization")).listOrganization(
     access,
     region,
   );
-  const known = new Set(await accountIds(store));
+  await refuseUnknownRegions(regions, access);
+  const { connect } = await import("@/lib/aws/collect");
+  // The members' roles are assumed by the credentials themselves, not through the management account's role.
+  const assumedBy = (await connect(pick(access, "profile"), [region])).arn;
+  const [known, live] = [new Set(await accountIds(store)), new Set(await accountIds(store, { mode: "live" }))];
   const accounts = await pLimit(8).map(members, async ({ id, name }): Promise<ImportedAccount> => {
-    if (known.has(id)) return { id, name, status: "known" };
+    if (known.has(id) && !(updateKnown && live.has(id))) return { id, name, status: "known" };
     const own = id === caller ? access : { ...access, roleArn: `arn:${partition}:iam::${id}:role/${memberRole}` };
+    const refusal = await connect(own, [region]).then(() => undefined, messageOf);
+    if (refusal) return { id, name, status: "failed", reason: refusal };
+    if (known.has(id)) {
+      await updateAccount(store, id, {
+        profile: own.profile ?? null,
+        roleArn: own.roleArn ?? null,
+        externalId: own.externalId ?? null,
+      });
+      return { id, name, status: "updated" };
+    }
     const found =
       regions.length > 0
         ? regions
@@ -53,5 +71,5 @@ export async function importOrganization(
     });
     return { id, name, status: "added" };
   });
-  return { accounts };
+  return { accounts, assumedBy };
 }

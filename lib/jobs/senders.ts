@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { send } from "@/lib/backends/outgoing";
 import { InputError } from "@/lib/base/errors";
+import type { Severity } from "@/lib/model/findings/verdicts";
 import type { Alert, ChannelSettings, Refusal } from "@/lib/model/installation/alerts";
 import { sendMail } from "./mail";
 
@@ -46,6 +47,49 @@ function toWebhook({ url, secret }: Settings<"webhook">, message: Message): Prom
   return post(url, body, { "x-fleetdiff-timestamp": timestamp, "x-fleetdiff-signature": `sha256=${signature}` });
 }
 
+/** An Adaptive Card, as a Teams workflow takes it. Text runs, unlike text blocks, are not read as Markdown. */
+function toTeams({ url }: Settings<"teams">, message: Message): Promise<void> {
+  const paragraph = (text: string, weight = "Default"): object => ({
+    type: "RichTextBlock",
+    inlines: [{ type: "TextRun", text: text.slice(0, 600), weight }],
+  });
+  const content = {
+    $schema: "http://adaptivecards.io/schemas/adaptive-card.json",
+    type: "AdaptiveCard",
+    version: "1.2",
+    body: [paragraph(message.title, "Bolder"), ...linesOf(message).map((line) => paragraph(line))],
+    actions: [{ type: "Action.OpenUrl", title: "Open in fleetdiff", url: linkOf(message) }],
+  };
+  const attachments = [{ contentType: "application/vnd.microsoft.card.adaptive", contentUrl: null, content }];
+  return post(url, JSON.stringify({ type: "message", attachments }));
+}
+
+const PAGER_SEVERITIES: Record<Severity, string> = {
+  critical: "critical",
+  high: "error",
+  medium: "warning",
+  low: "info",
+  info: "info",
+};
+
+/** The Events API, version 2. A test opens an incident and resolves it at once. */
+async function toPagerDuty({ url, routingKey }: Settings<"pagerduty">, message: Message): Promise<void> {
+  const { event, title, account, findings, incident = message.id } = message;
+  const about = { routing_key: routingKey, dedup_key: incident };
+  const payload = {
+    summary: title.slice(0, 1024),
+    source: account?.id ?? "fleetdiff",
+    severity: PAGER_SEVERITIES[findings[0]?.severity ?? (event === "test" ? "info" : "high")],
+    component: findings[0]?.resource,
+    group: account?.name,
+    class: findings[0]?.rule ?? event,
+    custom_details: { findings: linesOf(message) },
+  };
+  const trigger = { ...about, event_action: "trigger", payload, client: "fleetdiff", client_url: linkOf(message) };
+  if (event !== "resolved") await post(url, JSON.stringify(trigger));
+  if (event === "resolved" || event === "test") await post(url, JSON.stringify({ ...about, event_action: "resolve" }));
+}
+
 /** Gives the recipients that a mail server refused. Any other failure is thrown. */
 export async function sendAlert(settings: ChannelSettings, message: Message): Promise<Refusal[]> {
   if (settings.kind === "email")
@@ -53,6 +97,9 @@ export async function sendAlert(settings: ChannelSettings, message: Message): Pr
       subject: `[fleetdiff] ${message.title}`.slice(0, 200),
       text: [message.title, ...linesOf(message), linkOf(message)].join("\n\n"),
     });
-  await (settings.kind === "slack" ? toSlack(settings, message) : toWebhook(settings, message));
+  if (settings.kind === "slack") await toSlack(settings, message);
+  else if (settings.kind === "teams") await toTeams(settings, message);
+  else if (settings.kind === "pagerduty") await toPagerDuty(settings, message);
+  else await toWebhook(settings, message);
   return [];
 }

@@ -11,6 +11,7 @@ import { changesBetween } from "@/lib/engine/views/changes";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import type { NotChecked } from "@/lib/model/findings/finding";
 import type { ResourceView, SnapshotChange } from "@/lib/model/findings/views";
+import { teamKey } from "@/lib/model/installation/access";
 import type {
   AccountInputs,
   EvaluationDetails,
@@ -105,10 +106,11 @@ export function evaluate(request: EvaluationRequest): EvaluationResult {
 
   const lineages = new Map<string | null, string>(request.lineages);
   const workspaceAt = workspaceFinder(inputs, lineages);
+  const teams = new Map<string | undefined, string | undefined>(request.sources.map(({ name, team }) => [name, team]));
   const isUpgrade = (request.previousEngine ?? ENGINE_VERSION) < ENGINE_VERSION;
   const transitions = transitionsOf({
     seen: withRows(
-      foldedByObstacle(findings, request.ignoreRules),
+      foldedByObstacle(findings, request.ignoreRules, (state) => teamKey(teams.get(state))),
       new Map(request.sources.map(({ name, id }) => [name, id])),
     ),
     episodes: request.episodes,

@@ -17,4 +17,6 @@ export async function* writeCsv({ head, findings }: Report): Chunks {
     yield csvLine([...rowOf(finding), about]);
     about = "";
   }
+  // Only a whole report that is in sync may pass for an empty table.
+  if (about && (head.part || head.status !== "in-sync")) yield csvLine([...HEADERS.map(() => ""), about]);
 }

@@ -18,7 +18,7 @@ const list = (facts: Fact[]): string =>
 
 const article = (finding: ReportedFinding): string =>
   `<article><h2><b class="${finding.verdict}">${finding.verdict}</b>${escaped(finding.resource)}</h2>
-<small>${escaped([finding.attribute, finding.rule, finding.severity, placeOf(finding)].filter(Boolean).join(" · "))}</small>
+<small>${escaped([finding.attributeKey, finding.rule, finding.severity, placeOf(finding)].filter(Boolean).join(" · "))}</small>
 <p>${escaped(finding.summary)}</p>${list(detailsOf(finding))}${finding.snippet ? `<pre>${escaped(finding.snippet)}</pre>` : ""}</article>\n`;
 
 export async function* writeHtml({ head, findings }: Report): Chunks {

@@ -68,6 +68,10 @@ export const reportSchema = z
     version: z.literal(1),
     generatedAt: text,
     scope: text,
+    part: z
+      .looseObject({ status: text, open: z.record(text, count) })
+      .optional()
+      .describe("Set when a filter leaves findings out. The report's status is then that of all open ones."),
     status: z.enum(["in-sync", "findings", "incomplete"]),
     counts: z.partialRecord(z.enum(VERDICTS), count),
     checked: count,

@@ -17,18 +17,19 @@ const escaped = (text: string): string =>
 
 function row(finding: ReportedFinding, withAccount: boolean): string {
   const line = finding.location && positionInWords(finding.location);
-  const where = [finding.resource, finding.attribute, line, withAccount && finding.account].flatMap((part) =>
+  const where = [finding.resource, finding.attributeKey, line, withAccount && finding.account].flatMap((part) =>
     part ? escaped(part) : [],
   );
   const what = [
     escaped(finding.summary),
     finding.fix && `**Fix:** ${escaped(finding.fix)}`,
+    finding.closed && `**Closed:** ${escaped(finding.closed)}`,
     finding.ignored && `**Ignored:** ${escaped(finding.ignored)}`,
   ];
   return `| **${finding.verdict}** | ${where.join("<br>")} | ${what.filter(Boolean).join("<br>")} |\n`;
 }
 
-export async function* writeMarkdown({ head, findings }: Report): Chunks {
+export async function* writeMarkdown({ head, findings, isDownload }: Report): Chunks {
   yield `### fleetdiff\n\n${escaped(headlineOf(head))}\n\n`;
   for (const plan of head.plans.slice(0, 5)) yield `**Plan:** ${escaped(plan.headline)}\n\n`;
   let [used, leftOut] = [0, 0];
@@ -36,7 +37,7 @@ export async function* writeMarkdown({ head, findings }: Report): Chunks {
     if (used === 0) yield "| Verdict | Resource | Finding |\n| --- | --- | --- |\n";
     const text = row(finding, head.accounts.length > 1);
     used += text.length;
-    if (used > FINDINGS_BUDGET) leftOut++;
+    if (used > FINDINGS_BUDGET && !isDownload) leftOut++;
     else yield text;
   }
   if (leftOut > 0) yield `\n${plural(leftOut, "more finding")} did not fit. Export CSV or HTML to see them all.\n`;
@@ -45,7 +46,7 @@ export async function* writeMarkdown({ head, findings }: Report): Chunks {
   let length = 0;
   const shown = facts.filter((fact) => {
     length += fact.length;
-    return length <= FACTS_BUDGET;
+    return isDownload || length <= FACTS_BUDGET;
   });
   const rest =
     facts.length > shown.length ? `- ${plural(facts.length - shown.length, "more line")} did not fit.\n` : "";

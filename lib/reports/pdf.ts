@@ -19,7 +19,7 @@ export async function* writePdf({ head, findings }: Report): Chunks {
       colours: [VERDICT_COLOURS[finding.verdict]],
     });
     pages.row(
-      [finding.severity, [finding.attribute, finding.rule, placeOf(finding)].filter(Boolean).join(" · ")],
+      [finding.severity, [finding.attributeKey, finding.rule, placeOf(finding)].filter(Boolean).join(" · ")],
       columns,
       { size: 7, colours: [GREY, GREY], gap: 4 },
     );

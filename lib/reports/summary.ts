@@ -23,12 +23,22 @@ export const VERDICT_COLOURS: Record<Verdict, string> = {
 const countsInWords = (counts: Counts): string =>
   VERDICTS.flatMap((verdict) => (counts[verdict] ? `${counts[verdict]} ${verdict}` : [])).join(", ");
 
-export function headlineOf({ status, counts, checked, ignored, notChecked }: ReportHead): string {
+const STATUS_WORDS: Record<string, string> = { "out-of-scope": "closed" };
+
+function headlineOfPart(counts: Counts, { status, open }: NonNullable<ReportHead["part"]>): string {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const noun = `${STATUS_WORDS[status] ?? status} finding`;
+  const shown = total === 0 ? `No ${noun} matches the filters` : `${plural(total, noun)} (${countsInWords(counts)})`;
+  return `${shown}. Without the filters, ${plural(alarmsIn(open), "finding is", "findings are")} open`;
+}
+
+export function headlineOf({ status, counts, checked, ignored, notChecked, part }: ReportHead): string {
   const hidden = ignored.reduce((sum, rule) => sum + rule.count, 0);
   const parts = [`${plural(checked, "resource")} checked`];
   if (hidden > 0) parts.push(`${plural(hidden, "finding")} ignored`);
   if (notChecked.length > 0) parts.push(`${plural(notChecked.length, "check")} not made`);
   const among = parts.join(", ");
+  if (part) return `${headlineOfPart(counts, part)}; ${among}.`;
   if (status === "findings") {
     const { unknown, notice, ...alarms } = counts;
     const besides = countsInWords({ unknown, notice });

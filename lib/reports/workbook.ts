@@ -1,4 +1,6 @@
-// A workbook of plain cells, zipped as its rows arrive. The libraries that write XLSX hold every row in memory.
+// A workbook of plain cells, zipped as its rows arrive.
+// No library does this job: write-excel-file and SheetJS build the whole sheet in memory before they write, and
+// exceljs, which can stream, is no longer kept up.
 import { Zip, ZipDeflate } from "fflate";
 import type { Chunks } from "./summary";
 

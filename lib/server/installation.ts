@@ -4,10 +4,11 @@ import { fileURLToPath } from "node:url";
 import { writeBackup } from "@/lib/store/database/backup";
 import { type Database, openDatabase } from "@/lib/store/database/database";
 import { migrate } from "@/lib/store/database/migrate";
+import { isSealedWith } from "@/lib/store/database/reseal";
 import { digestKeyOf, Vault } from "@/lib/store/database/vault";
 import type { Store } from "@/lib/store/store";
 import { type Lock, lockDirectory } from "./lock";
-import { secretOf } from "./secret";
+import { finishRotation, secretOf } from "./secret";
 import type { Settings } from "./settings";
 
 /** This code runs from dist/, or from lib/server/ in tests. */
@@ -30,6 +31,7 @@ export async function openAsItIs(settings: Settings, onError: (error: unknown) =
   const lock = url ? undefined : await lockDirectory(dataDir);
   try {
     const database = await openDatabase({ url, dataDir, packageRoot: PACKAGE_ROOT, onError });
+    await finishRotation(settings, (secret) => isSealedWith(database.pool, new Vault(secret)));
     return { ...database, lock, close: () => database.close().finally(lock?.release) };
   } catch (error) {
     lock?.release();

@@ -1,4 +1,5 @@
 // What an operator does from the command line: directly, or through the running server that owns the embedded database.
+
 import { createReadStream, existsSync } from "node:fs";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { basename, join } from "node:path";
@@ -12,11 +13,12 @@ import type { Recovery } from "@/lib/store/access/invitations";
 import { recoverAdmin } from "@/lib/store/access/invitations";
 import { restoreBackup, writeBackup } from "@/lib/store/database/backup";
 import { storedVersion } from "@/lib/store/database/migrate";
+import { isSealedWith, reseal } from "@/lib/store/database/reseal";
 import { digestKeyOf, Vault } from "@/lib/store/database/vault";
 import type { Store } from "@/lib/store/store";
 import { type Installation, MIGRATIONS, openAsItIs, openInstallation } from "./installation";
 import { askOwner } from "./lock";
-import { adoptSecret, storedSecret } from "./secret";
+import { adoptSecret, finishRotation, nextSecretOf, storedSecret } from "./secret";
 import { publicUrlOf, type Settings } from "./settings";
 
 const quietly = (): void => {};
@@ -82,11 +84,11 @@ async function ownerAnswer(settings: Settings, path: string): Promise<IncomingMe
 export async function backUp(settings: Settings, destination: Writable, withKey: boolean): Promise<void> {
   const answer = await ownerAnswer(settings, `/backup?key=${withKey}`);
   if (answer) return pipeline(answer, destination);
-  const secret = storedSecret(settings);
-  if (withKey && !secret)
-    throw new InputError("The installation's secret was not found. Set FLEETDIFF_SECRET, or add --without-key.");
   const database = await openAsItIs(settings, quietly);
   try {
+    const secret = storedSecret(settings);
+    if (withKey && !secret)
+      throw new InputError("The installation's secret was not found. Set FLEETDIFF_SECRET, or add --without-key.");
     if ((await storedVersion(database.pool)) === 0) throw new InputError("The database holds no fleetdiff data.");
     // A backup with the wrong secret in it could never be restored.
     if (withKey && secret) await digestKeyOf(database.pool, new Vault(secret));
@@ -118,4 +120,29 @@ export async function recover(settings: Settings, email: string): Promise<Recove
   if (answer) return JSON.parse(await text(answer));
   const installation = await openInstallation(settings, quietly);
   return recoveryLink(installation.store, publicUrlOf(settings), email).finally(installation.close);
+}
+
+/** Safe to kill, and to run again. */
+export async function rotateSecret(settings: Settings): Promise<void> {
+  const { FLEETDIFF_SECRET: given, FLEETDIFF_NEW_SECRET: wanted, DATABASE_URL, FLEETDIFF_DATA } = settings;
+  if (Boolean(given) !== Boolean(wanted))
+    throw new InputError(
+      "Set FLEETDIFF_NEW_SECRET exactly when the secret comes from FLEETDIFF_SECRET. Otherwise a new secret.key is made.",
+    );
+  if (given && given === wanted) throw new InputError("FLEETDIFF_NEW_SECRET is the secret that is in use.");
+  if (!DATABASE_URL && !existsSync(join(FLEETDIFF_DATA, "db")))
+    throw new InputError(`${FLEETDIFF_DATA} holds no fleetdiff data. Name the data directory with --data-dir.`);
+
+  const { pool, close } = await openAsItIs(settings, quietly);
+  const opens = (secret: string): Promise<boolean> => isSealedWith(pool, new Vault(secret));
+  try {
+    if (wanted && (await opens(wanted))) return;
+    const present = storedSecret(settings);
+    if (!present || !(await opens(present)))
+      throw new InputError("The present secret does not open this data, so it cannot be rotated.");
+    await reseal(pool, new Vault(present), new Vault(wanted ?? nextSecretOf(settings)));
+    await finishRotation(settings, opens);
+  } finally {
+    await close();
+  }
 }

@@ -1,4 +1,5 @@
 // All that the pages can reach. They import only its types, and find it through a global.
+
 import { dispatch } from "@/lib/api/dispatch";
 import type { Backend } from "@/lib/api/operation";
 import { viewerOf } from "@/lib/auth/viewer";
@@ -8,23 +9,19 @@ import { RefusedError } from "@/lib/base/errors";
 import { compareSnapshots } from "@/lib/jobs/inspect";
 import type { Vocabulary } from "@/lib/model/findings/views";
 import type { Viewer } from "@/lib/model/installation/access";
+import { teamsMeant } from "@/lib/model/installation/access";
 import { VOCABULARY } from "@/lib/pipeline/vocabulary";
 import { listAudit } from "@/lib/store/access/audit";
 import { findInvitation, listInvitations } from "@/lib/store/access/invitations";
 import { hasUsers, listPeople } from "@/lib/store/access/people";
 import { listTokens } from "@/lib/store/access/tokens";
-import {
-  accountNames,
-  getAccount,
-  getTotals,
-  getTrend,
-  lastDetails,
-  listAccounts,
-} from "@/lib/store/accounts/overview";
-import { failingChannels, listChannels, listDeliveries } from "@/lib/store/alerts/channels";
-import { getFinding, listFindings } from "@/lib/store/findings/findings";
+import { accountNames, getAccount, getTotals, getTrend, listAccounts } from "@/lib/store/accounts/overview";
+import { failingChannels, listChannels, listDeliveries, questionsAboutRoutes } from "@/lib/store/alerts/channels";
+import { countFindings, getFinding, listFindings, sharedCauses } from "@/lib/store/findings/findings";
 import { listIgnoreRules } from "@/lib/store/reviews/ignore-rules";
 import { listSignOffs, reviewQueue } from "@/lib/store/reviews/reviews";
+import type { ScopedStore } from "@/lib/store/scope/reach";
+import { scopedFor, teamNames, unscoped } from "@/lib/store/scope/reach";
 import { getSettings } from "@/lib/store/settings";
 import { findUsages, listReadiness } from "@/lib/store/snapshots/readiness";
 import { getResource, listResources, versionsSeen } from "@/lib/store/snapshots/resources";
@@ -33,7 +30,6 @@ import { listSnapshots } from "@/lib/store/snapshots/snapshots";
 import { listConnections } from "@/lib/store/states/connections";
 import { getPlan } from "@/lib/store/states/plans";
 import { listSources } from "@/lib/store/states/source-list";
-import type { Store } from "@/lib/store/store";
 
 const READS = {
   findUsages,
@@ -46,7 +42,9 @@ const READS = {
   getSettings,
   getTotals,
   getTrend,
-  lastDetails,
+  countFindings,
+  sharedCauses,
+  teamNames,
   listAccounts,
   failingChannels,
   listConnections,
@@ -60,16 +58,24 @@ const READS = {
   reviewQueue,
   versionsSeen,
 };
-const ADMIN_READS = { listAudit, listChannels, listDeliveries, listInvitations, listPeople, listTokens };
+const ADMIN_READS = {
+  questionsAboutRoutes,
+  listAudit,
+  listChannels,
+  listDeliveries,
+  listInvitations,
+  listPeople,
+  listTokens,
+};
 
 type Bound<Functions> = {
-  [Name in keyof Functions]: Functions[Name] extends (store: Store, ...rest: infer Rest) => infer Result
+  [Name in keyof Functions]: Functions[Name] extends (store: ScopedStore, ...rest: infer Rest) => infer Result
     ? (...rest: Rest) => Result
     : never;
 };
 
-const bound = <Functions extends Record<string, (store: Store, ...rest: never[]) => unknown>>(
-  store: Store,
+const bound = <Functions extends Record<string, (store: ScopedStore, ...rest: never[]) => unknown>>(
+  store: ScopedStore,
   functions: Functions,
 ): Bound<Functions> =>
   Object.fromEntries(
@@ -91,30 +97,31 @@ export interface Visit {
 export interface Runtime {
   api(request: Request): Promise<Response>;
   /** The one way to data: without a login there is nothing to read with. */
-  visit(headers: Headers): Promise<Visit | undefined>;
+  visit(headers: Headers, team?: string): Promise<Visit | undefined>;
   signInOptions(): Promise<{ hasUsers: boolean; hasOidc: boolean }>;
   invitation(secret: string): Promise<{ kind: string; email: string | null; role: string } | undefined>;
 }
 
 export function createRuntime(backend: Backend, onError: (error: unknown) => void): Runtime {
   const { store, auth, services, hasOidc } = backend;
-  const read = {
-    ...bound(store, READS),
-    compareSnapshots: compareSnapshots.bind(undefined, services),
+  const readsOf = (scoped: ScopedStore): Visit["read"] => ({
+    ...bound(scoped, READS),
+    compareSnapshots: compareSnapshots.bind(undefined, { run: services.run, store: scoped }),
     policyAs,
     exportScript,
     vocabulary: VOCABULARY,
-  };
-  const admin = bound(store, ADMIN_READS);
+  });
+  const admin = bound(unscoped(store), ADMIN_READS);
   return {
     api: (request) => dispatch(backend, request, onError),
-    async visit(headers) {
+    async visit(headers, team) {
       const viewer = await viewerOf(auth, store, headers).catch((error: unknown) =>
         error instanceof RefusedError ? undefined : Promise.reject(error),
       );
-      return viewer?.permissions.includes("read")
-        ? { viewer, read, admin: viewer.permissions.includes("admin") ? admin : undefined }
-        : undefined;
+      // A person in no team sees empty pages, and can still sign out.
+      if (!viewer || !(viewer.userId || viewer.permissions.includes("read"))) return undefined;
+      const read = readsOf(await scopedFor(store, viewer, "read", teamsMeant(team, viewer)));
+      return { viewer, read, admin: viewer.permissions.includes("admin") ? admin : undefined };
     },
     signInOptions: async () => ({ hasUsers: await hasUsers(store), hasOidc }),
     async invitation(secret) {

@@ -27,6 +27,20 @@ export function secretOf(settings: Settings): string {
   return storedSecret(settings) ?? "";
 }
 
+const nextFileIn = (settings: Settings): string => `${fileIn(settings)}.next`;
+
+/** It is on disk before anything is encrypted with it. One that an interrupted rotation left is used again. */
+export function nextSecretOf(settings: Settings): string {
+  create(nextFileIn(settings), randomBytes(32).toString("hex"));
+  return readFileSync(nextFileIn(settings), "utf8").trim();
+}
+
+/** The database says how far a rotation got: once the next secret opens it, that is the secret. */
+export async function finishRotation(settings: Settings, opens: (secret: string) => Promise<boolean>): Promise<void> {
+  if (settings.FLEETDIFF_SECRET || !existsSync(nextFileIn(settings))) return;
+  if (await opens(nextSecretOf(settings))) renameSync(nextFileIn(settings), fileIn(settings));
+}
+
 /** A secret that is replaced is kept, since other data may need it. */
 export function adoptSecret(settings: Settings, secret: string): void {
   if (storedSecret(settings) === secret) return;

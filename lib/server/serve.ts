@@ -52,8 +52,10 @@ export async function serve(settings: Settings): Promise<void> {
         FLEETDIFF_OIDC_CLIENT_ID: clientId,
         FLEETDIFF_OIDC_CLIENT_SECRET: clientSecret,
         FLEETDIFF_OIDC_ROLE: role,
+        FLEETDIFF_OIDC_GROUPS: groups,
+        FLEETDIFF_OIDC_GROUPS_CLAIM: groupsClaim,
       } = settings;
-      const oidc = issuer && clientId ? { issuer, clientId, clientSecret, role } : undefined;
+      const oidc = issuer && clientId ? { issuer, clientId, clientSecret, role, groups, groupsClaim } : undefined;
       // Better Auth reaches the identity provider through the global fetch.
       if (oidc) setGlobalDispatcher(proxyAwareAgent());
       const auth = createAuth(services.store, {

@@ -1,13 +1,26 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { append } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import { describeIssues, IN_PLAIN_WORDS } from "@/lib/base/invalid";
-import { ROLES } from "@/lib/model/installation/access";
+import { grantIn, ROLES } from "@/lib/model/installation/access";
 
 const whole = (least: number, most: number) => {
   const error = `Give a whole number from ${least} to ${most}`;
   return z.coerce.number(error).int(error).min(least, error).max(most, error);
 };
+/** `group=role` or `group=role:team`, with semicolons between them. A group's name can hold commas and equals signs. */
+function groupGrantsIn(text: string, context: z.RefinementCtx): Record<string, string[]> {
+  const grants = new Map<string, string[]>();
+  for (const entry of text.split(";").filter((each) => each.trim())) {
+    const [, group = "", grant = ""] = /^(.+)=(.+)$/s.exec(entry.trim()) ?? [];
+    if (grantIn(grant.trim())) append(grants, group.trim(), grant.trim());
+    else
+      context.addIssue(`"${entry.trim()}" is not GROUP=ROLE or GROUP=ROLE:TEAM, with viewer or reviewer as the role`);
+  }
+  return Object.fromEntries(grants);
+}
+
 const webAddress = z.url({ protocol: /^https?$/, error: "Give an address that starts with https:// or http://" });
 
 const schema = z
@@ -37,6 +50,9 @@ const schema = z
     FLEETDIFF_OIDC_CLIENT_ID: z.string().optional(),
     FLEETDIFF_OIDC_CLIENT_SECRET: z.string().optional(),
     FLEETDIFF_OIDC_ROLE: z.enum(ROLES).optional(),
+    FLEETDIFF_OIDC_GROUPS: z.string().transform(groupGrantsIn).optional(),
+    FLEETDIFF_OIDC_GROUPS_CLAIM: z.string().default("groups"),
+    FLEETDIFF_NEW_SECRET: z.string().min(32).optional(),
   })
   .refine(
     (given) => !given.FLEETDIFF_OIDC_ISSUER === !given.FLEETDIFF_OIDC_CLIENT_ID,

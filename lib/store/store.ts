@@ -15,6 +15,10 @@ export const dayOf = (time: Date): string => time.toISOString().slice(0, 10);
 /** Prisma hands `contains` to LIKE as it is. */
 export const literally = (text: string): string => text.replace(/[\\%_]/g, "\\$&");
 
+/** Each must stand somewhere in what is searched, in any order. */
+export const wordsIn = (q: string | undefined): string[] =>
+  (q?.toLowerCase().split(/\s+/) ?? []).filter(Boolean).slice(0, 20).map(literally);
+
 export interface Page<T> {
   items: T[];
   page: number;

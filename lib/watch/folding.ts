@@ -8,13 +8,21 @@ import { hides } from "@/lib/model/findings/ignore";
 
 const MOST_NAMED = 200;
 
-function asOne(first: Finding, all: Finding[]): Finding {
+function asOne(first: Finding, all: Finding[], team: string): Finding {
   const resources = unique(all.filter(({ type }) => type !== "listing").map(({ resource }) => resource)).sort();
   const [region, state] = [
     sole(all.map((each) => each.region)),
-    all.every((each) => each.state === first.state) ? first.state : undefined,
+    // A state of the team says whose the row is.
+    team || all.every((each) => each.state === first.state) ? first.state : undefined,
   ];
-  const fingerprint = shortDigest([first.account, first.rule, first.origin, first.cause, first.obstacle]);
+  const fingerprint = shortDigest([
+    first.account,
+    first.rule,
+    first.origin,
+    first.cause,
+    first.obstacle,
+    ...(team ? [team] : []),
+  ]);
   const counted = plural(resources.length || all.length, resources.length > 0 ? "resource" : "listing");
   return {
     ...pick(first, "verdict", "rule", "severity", "origin", "cause", "obstacle", "fix", "account"),
@@ -33,13 +41,17 @@ function asOne(first: Finding, all: Finding[]): Finding {
   };
 }
 
-/** One cause is one row, however many resources it hides. What a rule ignores stays apart, so that the rule still finds it. */
-export function foldedByObstacle(findings: Finding[], ignoreRules: IgnoreRule[]): Finding[] {
+/** One cause is one row for each team, however many resources it hides. What a rule ignores stays apart, so that the rule still finds it. */
+export function foldedByObstacle(
+  findings: Finding[],
+  ignoreRules: IgnoreRule[],
+  teamOf: (state: string | undefined) => string,
+): Finding[] {
   const causeOfRow = (finding: Finding): unknown =>
     finding.obstacle && !ignoreRules.some((rule) => hides(rule, finding))
-      ? [finding.rule, finding.origin, finding.cause, finding.obstacle].join(" ")
+      ? [finding.rule, finding.origin, finding.cause, finding.obstacle, teamOf(finding.state)].join(" ")
       : finding;
   return [...groupBy(findings, causeOfRow).values()].flatMap((same) =>
-    same[0] && same.length > 1 ? asOne(same[0], same) : same,
+    same[0] && same.length > 1 ? asOne(same[0], same, teamOf(same[0].state)) : same,
   );
 }

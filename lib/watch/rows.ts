@@ -25,7 +25,7 @@ export function withRows(findings: Finding[], sourceIds: Map<string | undefined,
     const cause = finding.cause ?? fingerprint;
     const group =
       groups.get(cause) ??
-      `${twoDigits(rankOf(finding))}${finding.account}${plainText(finding.resource, 120)}${shortDigest(cause)}`;
+      `${twoDigits(rankOf(finding))}${finding.account}${plainText(finding.resource.toLowerCase(), 120)}${shortDigest(cause)}`;
     groups.set(cause, group);
     const sortKey = `${group}${twoDigits(rankOf(finding))}${fingerprint}`;
     const data = JSON.stringify(finding);
@@ -43,9 +43,10 @@ export function withRows(findings: Finding[], sourceIds: Map<string | undefined,
       resourceKey: plainText(finding.resourceKey),
       sourceId: sourceIds.get(state) ?? null,
       stateName: optional(state),
+      cause: finding.cause ? shortDigest(finding.cause) : null,
       tags: tagsOf(finding.tags),
       search: searchText([finding.resource, finding.awsId, finding.attributeKey, finding.summary, ...finding.affects]),
-      dataDigest: blobOf(sortKey + data + sourceIds.get(state)).digest,
+      dataDigest: blobOf([sortKey, data, sourceIds.get(state)].join()).digest,
     };
     return { finding, row };
   });
@@ -64,7 +65,7 @@ export function resourceRow(resource: ResourceView, { digest, data }: ReturnType
     region: plainText(resource.region),
     address: optional(resource.address),
     stateName: optional(resource.state),
-    sortKey: `${twoDigits(STATUS_ORDER.indexOf(status))}${plainText(resource.name, 200)}${digest.slice(0, 8)}`,
+    sortKey: `${twoDigits(STATUS_ORDER.indexOf(status))}${plainText(resource.name.toLowerCase(), 200)}${digest.slice(0, 8)}`,
     tags: tagsOf(resource.tags),
     terms: termsOf(search),
     readiness: resource.readiness?.status ?? null,

@@ -13,6 +13,7 @@ const server = await startServer({
   ...provider.env,
   FLEETDIFF_PORT: String(port),
   FLEETDIFF_TRUST_PROXY: "true",
+  FLEETDIFF_OIDC_GROUPS: "sre=reviewer;shop-devs=viewer:Shop",
 });
 afterAll(() => server.stop().finally(provider.close));
 
@@ -141,6 +142,23 @@ it("locks sign-in after ten wrong passwords, and lets the command line recover",
 });
 
 describe("single sign-on", () => {
+  it("gives the roles of a person's groups, and takes them when they leave", async () => {
+    const email = "grouped@example.com";
+    provider.groups.set(email, ["sre", "other"]);
+    const first = await signInThroughProvider(server.url, email);
+    expect([await statusOf(first, "POST /scans"), await statusOf(first, "GET /people")]).toEqual([200, 403]);
+
+    provider.groups.set(email, ["shop-devs"]);
+    const second = await signInThroughProvider(server.url, email);
+    expect([await statusOf(first, "POST /scans"), await statusOf(second, "POST /scans")]).toEqual([403, 403]);
+    expect(await second.call("GET /teams")).toEqual({ items: ["shop"] });
+    expect((await second.call("GET /accounts")).items).toEqual([]);
+
+    provider.groups.set(email, []);
+    await signInThroughProvider(server.url, email);
+    expect(await statusOf(second, "GET /accounts")).toBe(403);
+  });
+
   it("gives an invited person their role", async () => {
     await invite("colleague", "reviewer");
     const colleague = await signInThroughProvider(server.url, "colleague@example.com");

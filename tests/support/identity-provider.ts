@@ -8,9 +8,10 @@ export async function startIdentityProvider(appUrl: string) {
   const port = await freePort();
   const issuer = `http://127.0.0.1:${port}`;
   const client = { client_id: "fleetdiff", client_secret: "the client's secret" };
+  const groups = new Map<string, string[]>();
   const provider = new Provider(issuer, {
     clients: [{ ...client, redirect_uris: [`${appUrl}/api/auth/callback/oidc`] }],
-    claims: { email: ["email", "email_verified", "xms_edov"], profile: ["name"] },
+    claims: { email: ["email", "email_verified", "xms_edov"], profile: ["name", "groups"] },
     conformIdTokenClaims: false,
     cookies: { keys: ["test"] },
     findAccount: (_context, sub) => ({
@@ -24,7 +25,7 @@ export async function startIdentityProvider(appUrl: string) {
           entra: {},
           "entra-domain": { xms_edov: true },
         };
-        return { sub, email, ...proof[style] };
+        return { sub, email, groups: groups.get(email), ...proof[style] };
       },
     }),
   });
@@ -32,6 +33,7 @@ export async function startIdentityProvider(appUrl: string) {
   await once(server, "listening");
   return {
     close: () => server.close().closeAllConnections(),
+    groups,
     env: {
       FLEETDIFF_OIDC_ISSUER: issuer,
       FLEETDIFF_OIDC_CLIENT_ID: client.client_id,

@@ -53,6 +53,9 @@ export async function fleetdiff(
 }
 
 export class Client {
+  /** The tests set it. The benchmarks do not, since it would be timed. */
+  static checkAnswer?: (client: Client, route: string, answer: unknown) => Promise<void>;
+
   constructor(
     readonly url: string,
     readonly headers: Record<string, string> = {},
@@ -73,7 +76,9 @@ export class Client {
   async call<T = ReturnType<typeof JSON.parse>>(route: string, body?: unknown): Promise<T> {
     const response = await this.send(route, body);
     if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
-    return response.json() as T;
+    const answer = await response.json();
+    await Client.checkAnswer?.(this, route, answer);
+    return answer as T;
   }
 
   /** Until no scan or evaluation is under way. */

@@ -1,4 +1,5 @@
 // Drives the store and the jobs in this process, one step at a time, against the stand-in for AWS.
+
 import { pino } from "pino";
 import { evaluateAccount } from "@/lib/jobs/evaluate";
 import { bytesOf, type Fleet } from "@/lib/jobs/samples/fleet";
@@ -9,6 +10,7 @@ import { runHere } from "@/lib/pipeline/tasks";
 import { type AccountSettings, createAccount } from "@/lib/store/accounts/accounts";
 import { getAccount } from "@/lib/store/accounts/overview";
 import { listFindings } from "@/lib/store/findings/findings";
+import { unscoped } from "@/lib/store/scope/reach";
 import { queueScan } from "@/lib/store/snapshots/scans";
 import { submitState } from "@/lib/store/states/sources";
 import { startStandIn } from "./aws-stand-in";
@@ -17,7 +19,7 @@ import { aFleet } from "./fleets";
 
 export async function startWatch() {
   const installation = await openPlace(await freshPlace());
-  const { store } = installation;
+  const store = unscoped(installation.store);
   const services: Services = { store, run: runHere, log: pino({ level: "silent" }), publicUrl: "http://127.0.0.1" };
   const fleets: Fleet[] = [];
   const aws = await startStandIn(fleets);

@@ -47,8 +47,8 @@ const Entry = ({
 );
 
 export default async function ReadinessPage(props: PageProps): Promise<ReactNode> {
-  const { read } = await signedIn();
   const query = await queryOf(props);
+  const { read } = await signedIn(query.team);
   const filter = filterOf(readinessFilter, query);
   const [readiness, accounts] = await Promise.all([read.listReadiness(filter), read.accountNames()]);
   const { counts, blindSpots, items } = readiness;

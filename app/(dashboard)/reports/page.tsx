@@ -1,7 +1,11 @@
 import type { ReactNode } from "react";
 import { signedIn } from "@/app/runtime";
+import type { PageProps } from "@/app/search-params";
+import { queryOf } from "@/app/search-params";
 import { ExportMenu } from "@/components/findings/export-menu";
 import { PeriodForm } from "@/components/findings/period-form";
+import { TEAM_FILTER } from "@/components/resources/browser";
+import { Filters } from "@/components/ui/filters";
 import { PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { dateOf } from "@/components/ui/time";
@@ -10,17 +14,19 @@ export const metadata = { title: "Reports" };
 
 const QUARTER_MS = 90 * 86_400_000;
 
-export default async function ReportsPage(): Promise<ReactNode> {
-  const { read } = await signedIn();
+export default async function ReportsPage(props: PageProps): Promise<ReactNode> {
+  const query = await queryOf(props);
+  const { team } = query;
+  const { read } = await signedIn(team);
   return (
     <>
-      <PageHeader title="Reports">
+      <PageHeader title="Reports" actions={<Filters query={query} filters={[{ ...TEAM_FILTER, any: "All teams" }]} />}>
         Each states its scope, its time, the serials of the states, what could not be read, what is ignored, and the
         sign-off.
       </PageHeader>
-      <Section title="Open findings, now" actions={<ExportMenu query={{}} />}>
+      <Section title="Open findings, now" actions={<ExportMenu query={{ team }} />}>
         <p>
-          This covers every account. For less, filter the{" "}
+          This covers {team ? "the chosen team" : "all that you can see"}. For less, filter the{" "}
           <Link href="/findings" className="link">
             findings
           </Link>{" "}
@@ -33,7 +39,9 @@ export default async function ReportsPage(): Promise<ReactNode> {
       </Section>
       <Section
         title="Readiness, now"
-        actions={<ExportMenu route="/api/v1/reports/readiness" formats={["csv", "xlsx", "json", "pdf"]} query={{}} />}
+        actions={
+          <ExportMenu route="/api/v1/reports/readiness" formats={["csv", "xlsx", "json", "pdf"]} query={{ team }} />
+        }
       >
         <p>
           Whether the next instance of each group and fleet will launch, with each check as passed, failed or not made.
@@ -44,6 +52,7 @@ export default async function ReportsPage(): Promise<ReactNode> {
         hint="Accounts and states covered, scans run and missed, findings opened and closed, time to repair, exceptions and sign-offs."
       >
         <PeriodForm
+          team={team}
           accounts={await read.accountNames()}
           from={dateOf(new Date(Date.now() - QUARTER_MS))}
           to={dateOf(new Date())}

@@ -9,8 +9,8 @@ import { resourceFilter } from "@/lib/model/installation/filters";
 export const metadata = { title: "Resources" };
 
 export default async function ResourcesPage(props: PageProps): Promise<ReactNode> {
-  const { read } = await signedIn();
   const query = await queryOf(props);
+  const { read } = await signedIn(query.team);
   const [resources, accounts] = await Promise.all([
     read.listResources(filterOf(resourceFilter, query)),
     read.accountNames(),

@@ -1,18 +1,30 @@
 import type { ReactNode } from "react";
 import { signedIn } from "@/app/runtime";
+import type { PageProps } from "@/app/search-params";
+import { queryOf } from "@/app/search-params";
 import { ExportMenu } from "@/components/findings/export-menu";
+import { TEAM_FILTER } from "@/components/resources/browser";
 import { ReviewQueue } from "@/components/review/queue";
 import { SignOffButton } from "@/components/review/sign-off-button";
 import { ActionButton } from "@/components/ui/action-button";
+import { Filters } from "@/components/ui/filters";
 import { Callout, Empty, PageHeader, Section } from "@/components/ui/layout";
 import { Sub, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import { plural, utcMinute } from "@/lib/base/words";
+import { ALL_TEAMS, OWN_TEAMS } from "@/lib/model/installation/access";
 
 export const metadata = { title: "Review" };
 
-export default async function ReviewPage(): Promise<ReactNode> {
-  const { viewer, read } = await signedIn();
+export default async function ReviewPage(props: PageProps): Promise<ReactNode> {
+  const query = await queryOf(props);
+  const {
+    viewer: { teams },
+  } = await signedIn();
+  // Someone who sees more than they review starts with what they can sign off.
+  const fallback = teams.review?.length && !teams.read ? OWN_TEAMS : undefined;
+  const team = query.team ?? fallback;
+  const { viewer, read } = await signedIn(team);
   const [{ groups, moreAccounts, quiet, goneStates }, signOffs] = await Promise.all([
     read.reviewQueue(),
     read.listSignOffs(),
@@ -28,14 +40,20 @@ export default async function ReviewPage(): Promise<ReactNode> {
       <PageHeader
         title="Review"
         actions={
-          mayReview &&
-          signable.length > 0 && (
-            <SignOffButton
-              className="button primary"
-              accounts={signable}
-              untouched={untouched}
-            >{`Sign off ${plural(signable.length, "account")}`}</SignOffButton>
-          )
+          <>
+            <Filters
+              query={team ? { team } : {}}
+              filters={[{ ...TEAM_FILTER, any: "All teams", anyValue: fallback && ALL_TEAMS }]}
+            />
+            {mayReview && signable.length > 0 && (
+              <SignOffButton
+                className="button primary"
+                accounts={signable}
+                team={team}
+                untouched={untouched}
+              >{`Sign off ${plural(signable.length, "account")}`}</SignOffButton>
+            )}
+          </>
         }
       >
         What is new, changed, resolved or closed since the last sign-off.
@@ -59,7 +77,7 @@ export default async function ReviewPage(): Promise<ReactNode> {
         </Callout>
       ))}
       {groups.length > 0 ? (
-        <ReviewQueue groups={groups} mayReview={mayReview} />
+        <ReviewQueue groups={groups} team={team} mayReview={mayReview} />
       ) : (
         <Empty title={goneStates.length > 0 ? "No finding to review" : "Nothing to review"}>
           No finding has appeared, changed or been resolved since the last sign-off.

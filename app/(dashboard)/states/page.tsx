@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { signedIn } from "@/app/runtime";
 import { type PageProps, pageOf, queryOf } from "@/app/search-params";
+import { TEAM_FILTER } from "@/components/resources/browser";
 import { Connections } from "@/components/states/connections";
 import { StateTable } from "@/components/states/state-table";
 import { StateUpload } from "@/components/states/state-upload";
@@ -11,8 +12,8 @@ import { Pager } from "@/components/ui/pager";
 export const metadata = { title: "States" };
 
 export default async function StatesPage(props: PageProps): Promise<ReactNode> {
-  const { viewer, read } = await signedIn();
   const query = await queryOf(props);
+  const { viewer, read } = await signedIn(query.team);
   const [sources, accounts, connections] = await Promise.all([
     read.listSources({ q: query.q, page: pageOf(query) }),
     read.accountNames(),
@@ -28,10 +29,10 @@ export default async function StatesPage(props: PageProps): Promise<ReactNode> {
       <Section
         flush
         title="States and their plans"
-        actions={<Filters query={query} filters={[{ name: "q", label: "Filter by name" }]} />}
+        actions={<Filters query={query} filters={[{ name: "q", label: "Filter by name" }, TEAM_FILTER]} />}
       >
         {sources.total === 0 ? (
-          <Nothing>{query.q ? "No state matches." : "No states yet."}</Nothing>
+          <Nothing>{query.q || query.team ? "No state matches." : "No states yet."}</Nothing>
         ) : (
           <StateTable sources={sources.items} accounts={accounts} viewer={viewer} />
         )}

@@ -8,9 +8,8 @@ import { resourceHref } from "@/components/ui/href";
 import { Nothing, PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
-import { capitalised, plural } from "@/lib/base/words";
+import { capitalised, idsIn, plural } from "@/lib/base/words";
 import type { Usage } from "@/lib/model/findings/usage";
-import { idsIn } from "@/lib/model/installation/filters";
 
 export const metadata = { title: "What uses it" };
 
@@ -75,7 +74,7 @@ function Answer({
 }
 
 export default async function UsesPage(props: PageProps): Promise<ReactNode> {
-  const { read } = await signedIn();
+  const { viewer, read } = await signedIn();
   const { id = "" } = await queryOf(props);
   const ids = idsIn(id).slice(0, 50);
   const [usages, accounts] = await Promise.all([ids.length > 0 ? read.findUsages(ids) : [], read.accountNames()]);
@@ -91,7 +90,7 @@ export default async function UsesPage(props: PageProps): Promise<ReactNode> {
         title="What uses it?"
       >
         What would stop launching if it were deleted, as of each account's last snapshot. Pinned versions, overrides and
-        parameters are followed.
+        parameters are followed.{viewer.teams.read && " Only your teams' resources are named."}
       </PageHeader>
       <form key={id} className="flex max-w-3xl items-start gap-3">
         <div className="flex-1">

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { POLICY_FORMATS, policyAs } from "@/lib/aws/policy";
 import { testAccess } from "@/lib/aws/probe";
+import { refuseUnknownRegions } from "@/lib/aws/regions";
 import { InputError } from "@/lib/base/errors";
 import { nextRuns } from "@/lib/base/schedule";
 import { RESOURCE_TYPES, typesNamed } from "@/lib/catalog/types";
@@ -8,7 +9,7 @@ import { evaluateNow } from "@/lib/jobs/evaluate";
 import { importOrganization } from "@/lib/jobs/organization";
 import { loadSamples } from "@/lib/jobs/samples";
 import { parseArn } from "@/lib/model/aws/arn";
-import { accountFilter, accountId } from "@/lib/model/installation/filters";
+import { accountFilter, accountId, team } from "@/lib/model/installation/filters";
 import {
   accessOf,
   createAccount,
@@ -63,6 +64,7 @@ export const ACCOUNTS = [
   }),
   operation({
     route: "GET /api/v1/totals",
+    query: z.object({ team }),
     summary: "Count accounts, and say whether work is under way",
     permission: "read",
     handle: ({ store }) => getTotals(store),
@@ -83,6 +85,7 @@ export const ACCOUNTS = [
       };
       const id = given ?? (await (await import("@/lib/aws/collect")).connect(credentials, asked)).account;
       refuseForeignRole(id, roleArn);
+      await refuseUnknownRegions(asked, credentials);
       await createAccount(store, id, { ...rest, mode, name: rest.name ?? id });
       return getAccount(store, id);
     },
@@ -94,6 +97,11 @@ export const ACCOUNTS = [
     body: settings,
     async handle({ store, services, id, body }) {
       refuseForeignRole(id, body.roleArn);
+      const current = await requireAccount(store.db, id);
+      await refuseUnknownRegions(
+        (body.regions ?? []).filter((each) => !current.regions.includes(each)),
+        accessOf(store, current),
+      );
       await updateAccount(store, id, body);
       await evaluateNow(services, [id]);
       return getAccount(store, id);
@@ -133,6 +141,10 @@ export const ACCOUNTS = [
       regions: regions.default([]).describe("By default, those that each account has enabled."),
       cron: cron.optional(),
       timeZone: timeZone.default("UTC"),
+      updateKnown: z
+        .boolean()
+        .default(false)
+        .describe("Give accounts that are set up already this role too, where it works."),
     }),
     handle: ({ store, body }) => importOrganization(store, body),
   }),
@@ -145,6 +157,7 @@ export const ACCOUNTS = [
   }),
   operation({
     route: "GET /api/v1/policy",
+    answers: ["text/plain"],
     summary: "Get the read-only policy or role",
     permission: "read",
     query: z.object({

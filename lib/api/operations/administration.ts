@@ -1,13 +1,22 @@
 import { z } from "zod";
+import { pick, unique } from "@/lib/base/collections";
 import { InputError, RefusedError } from "@/lib/base/errors";
-import { PERMISSIONS, ROLES } from "@/lib/model/installation/access";
+import { grantText, PERMISSIONS, ROLES, STANDINGS, TEAM_ROLES, teamKey } from "@/lib/model/installation/access";
+import { auditFilter } from "@/lib/model/installation/filters";
 import { audit, listAudit } from "@/lib/store/access/audit";
 import { invite, listInvitations, revokeInvitation } from "@/lib/store/access/invitations";
 import { listPeople, setRole } from "@/lib/store/access/people";
 import { createToken, listTokens, revokeToken } from "@/lib/store/access/tokens";
 import { getSettings, saveSettings } from "@/lib/store/settings";
-import { email, label, paging } from "../fields";
+import { email, label } from "../fields";
 import { operation } from "../operation";
+
+const grants = z
+  .array(z.strictObject({ team: label, role: z.enum(TEAM_ROLES) }))
+  .max(200)
+  .transform((given) => unique(given.map(grantText)))
+  .optional()
+  .describe("Roles for single teams, besides the role that holds everywhere. A member has none everywhere.");
 
 export const ADMINISTRATION = [
   operation({
@@ -21,7 +30,8 @@ export const ADMINISTRATION = [
     summary: "Change a person's role",
     permission: "admin",
     body: z.strictObject({
-      role: z.enum([...ROLES, "disabled"]),
+      role: z.enum(STANDINGS),
+      teams: grants,
       keepTokens: z
         .array(z.uuid())
         .max(1000)
@@ -29,7 +39,7 @@ export const ADMINISTRATION = [
         .describe("A demotion revokes the tokens that they made, except these."),
     }),
     async handle({ store, id, body, viewer }) {
-      const change = await setRole(store, id, body.role, body.keepTokens);
+      const change = await setRole(store, id, body.role, body.keepTokens, body.teams);
       const detail = `Their maker was set to ${body.role}.`;
       for (const target of change.revokedTokens)
         await audit(store, { actor: viewer.name, action: "Revoke an API token", target, detail }, "done");
@@ -42,14 +52,21 @@ export const ADMINISTRATION = [
     route: "POST /api/v1/invitations",
     summary: "Invite a person",
     permission: "admin",
-    body: z.strictObject({ email, role: z.enum(ROLES) }),
+    body: z.strictObject({ email, role: z.enum(["member", ...ROLES]), teams: grants }),
     async handle({ store, body, publicUrl, viewer }) {
       const known = (await listPeople(store)).find((person) => person.email === body.email);
       if (known && known.role !== body.role)
         throw new InputError(
           `${known.email} is here already, as ${known.role}. To let them set a new password, invite them with the role that they have.`,
         );
-      const secret = await invite(store, { ...body, kind: "invite", madeBy: viewer.person });
+      if (!known && body.role === "member" && !body.teams?.length)
+        throw new InputError("Give a member at least one team.");
+      const secret = await invite(store, {
+        ...pick(body, "email", "role"),
+        grants: body.teams,
+        kind: "invite",
+        madeBy: viewer.person,
+      });
       return { link: `${publicUrl}/join?secret=${secret}` };
     },
   }),
@@ -73,6 +90,12 @@ export const ADMINISTRATION = [
       name: label,
       scopes: z.array(z.enum(PERMISSIONS)).min(1, "Choose at least one."),
       days: z.int().min(1).max(730).default(90),
+      teams: z.array(label.transform(teamKey)).max(200).optional().describe("It then acts only for these teams."),
+      states: z
+        .array(z.string().trim().min(1).max(500))
+        .max(200)
+        .optional()
+        .describe("The only state names that it may push. * stands for any text."),
     }),
     async handle({ store, body, viewer }) {
       if (!viewer.userId)
@@ -80,6 +103,8 @@ export const ADMINISTRATION = [
           403,
           "Only a person can create a token, so that no token outlives its expiry through another.",
         );
+      if (body.scopes.includes("admin") && (body.teams?.length || body.states?.length))
+        throw new InputError("An admin token cannot be limited to teams or states.");
       return createToken(store, body, viewer.name);
     },
   }),
@@ -110,7 +135,7 @@ export const ADMINISTRATION = [
     route: "GET /api/v1/audit",
     summary: "Read the audit log",
     permission: "admin",
-    query: paging,
-    handle: ({ store, query }) => listAudit(store, query.page),
+    query: auditFilter,
+    handle: ({ store, query }) => listAudit(store, query),
   }),
 ];

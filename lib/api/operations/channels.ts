@@ -1,22 +1,45 @@
 import { z } from "zod";
 import { checkHost, checkUrl } from "@/lib/backends/outgoing";
-import { InputError } from "@/lib/base/errors";
+import { InputError, RefusedError } from "@/lib/base/errors";
 import { testChannel } from "@/lib/jobs/deliver";
 import { mailServerOf } from "@/lib/jobs/mail";
 import { SEVERITIES } from "@/lib/model/findings/verdicts";
 import type { ChannelSettings } from "@/lib/model/installation/alerts";
 import { MAIL_SECURITIES } from "@/lib/model/installation/alerts";
 import { accountId } from "@/lib/model/installation/filters";
-import { createChannel, listChannels, listDeliveries, removeChannel } from "@/lib/store/alerts/channels";
+import type { Routing } from "@/lib/store/alerts/channels";
+import {
+  changeChannel,
+  createChannel,
+  listChannels,
+  listDeliveries,
+  questionsAboutRoutes,
+  removeChannel,
+} from "@/lib/store/alerts/channels";
+import type { ScopedStore } from "@/lib/store/scope/reach";
 import { email, label } from "../fields";
 import { operation } from "../operation";
 
-const routing = z.strictObject({
+const routingChanges = z.strictObject({
   name: label,
-  accounts: z.array(accountId).max(5000).default([]),
-  teams: z.array(label).max(500).default([]),
-  minSeverity: z.enum(SEVERITIES).default("low"),
-  reminders: z.boolean().default(false),
+  accounts: z.array(accountId).max(5000),
+  teams: z.array(label).max(500),
+  minSeverity: z.enum(SEVERITIES),
+  reminders: z.boolean(),
+});
+const { shape } = routingChanges;
+const routing = routingChanges.extend({
+  accounts: shape.accounts.default([]),
+  teams: shape.teams.default([]),
+  minSeverity: shape.minSeverity.default("low"),
+  reminders: shape.reminders.default(false),
+});
+
+const confirmation = z.object({
+  confirm: z
+    .stringbool()
+    .default(true)
+    .describe("With false, a route to an account or team that does not exist gives 409."),
 });
 const url = z.string("Give an address.").trim().max(2000);
 
@@ -27,14 +50,23 @@ const mailUrl = z
   .max(2000)
   .refine((text) => !/^\w+:\/\/[^/?#]*[/?#].*@/.test(text) || !URL.canParse(text), AS_FIELDS);
 
-const channel = z.discriminatedUnion("kind", [
-  routing.extend({ kind: z.literal("slack"), url }),
-  routing.extend({
+const [slack, teams, pagerDuty, webhook, mail] = [
+  z.strictObject({ kind: z.literal("slack"), url }),
+  z.strictObject({ kind: z.literal("teams"), url }),
+  z.strictObject({
+    kind: z.literal("pagerduty"),
+    routingKey: z
+      .string("Give the integration key.")
+      .trim()
+      .regex(/^\w{32}$/, "An integration key has 32 letters and digits."),
+    url: url.default("https://events.pagerduty.com/v2/enqueue"),
+  }),
+  z.strictObject({
     kind: z.literal("webhook"),
     url,
     secret: z.string("Give a signing secret.").min(16, "A signing secret has at least 16 characters.").max(500),
   }),
-  routing.extend({
+  z.strictObject({
     kind: z.literal("email"),
     url: mailUrl.optional().describe("In place of host, port, security, user and password."),
     host: z
@@ -49,20 +81,33 @@ const channel = z.discriminatedUnion("kind", [
     from: email,
     to: z.array(email).min(1).max(50),
   }),
+] as const;
+const address = z.discriminatedUnion("kind", [slack, teams, pagerDuty, webhook, mail]);
+const channel = z.discriminatedUnion("kind", [
+  routing.extend(slack.shape),
+  routing.extend(teams.shape),
+  routing.extend(pagerDuty.shape),
+  routing.extend(webhook.shape),
+  routing.extend(mail.shape),
 ]);
 
-type Given<Kind> = Kind extends unknown ? Omit<Kind, keyof z.infer<typeof routing>> : never;
+async function warningsAbout(store: ScopedStore, route: Partial<Routing>, isConfirmed: boolean): Promise<string[]> {
+  const [warnings = []] = await questionsAboutRoutes(store, [route]);
+  if (warnings.length > 0 && !isConfirmed)
+    throw new RefusedError(409, `${warnings.join(" ")} Nothing was stored.`, { warnings });
+  return warnings;
+}
 
-function checked(given: Given<z.infer<typeof channel>>): ChannelSettings {
+function checked(given: z.infer<typeof address>): ChannelSettings {
   if (given.kind !== "email") {
     checkUrl(given.url);
     return given;
   }
-  const { kind, from, to, url: address, host, ...login } = given;
-  if (Boolean(address) === Boolean(host)) throw new InputError("Give either the mail server's host or its address.");
+  const { kind, from, to, url: written, host, ...login } = given;
+  if (Boolean(written) === Boolean(host)) throw new InputError("Give either the mail server's host or its address.");
   if (login.security === "none" && login.user)
     throw new InputError("A password is only sent over TLS. Choose STARTTLS or TLS.");
-  const settings = address ? { kind, from, to, url: address } : { kind, from, to, host: host ?? "", ...login };
+  const settings = written ? { kind, from, to, url: written } : { kind, from, to, host: host ?? "", ...login };
   checkHost(mailServerOf(settings).host);
   return settings;
 }
@@ -79,8 +124,23 @@ export const CHANNELS = [
     summary: "Add an alert channel",
     permission: "admin",
     body: channel,
-    async handle({ store, body: { name, accounts, teams, minSeverity, reminders, ...settings } }) {
-      return createChannel(store, { name, accounts, teams, minSeverity, reminders }, checked(settings));
+    query: confirmation,
+    async handle({ store, query, body }) {
+      const { name, accounts, teams: teamNames, minSeverity, reminders, ...settings } = body;
+      const route = { name, accounts, teams: teamNames, minSeverity, reminders };
+      const warnings = await warningsAbout(store, route, query.confirm);
+      return { ...(await createChannel(store, route, checked(settings))), warnings };
+    },
+  }),
+  operation({
+    route: "PATCH /api/v1/channels/{id}",
+    summary: "Change an alert channel",
+    permission: "admin",
+    body: routingChanges.extend({ address: address.describe("In place of the stored one, whole.") }).partial(),
+    query: confirmation,
+    async handle({ store, id, query, body: { address: given, ...route } }) {
+      const warnings = await warningsAbout(store, route, query.confirm);
+      return { ...(await changeChannel(store, id, route, given && checked(given))), warnings };
     },
   }),
   operation({

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { RefusedError } from "@/lib/base/errors";
-import type { Services } from "@/lib/jobs/services";
+import { NotFoundError, RefusedError } from "@/lib/base/errors";
 import { listStates, statesDroppedBy, syncConnection } from "@/lib/jobs/sync";
+import { team } from "@/lib/model/installation/filters";
 import {
   type ConnectionSummary,
   changeConnection,
@@ -12,6 +12,7 @@ import {
   retireSources,
 } from "@/lib/store/states/connections";
 import { access, globs, label, region } from "../fields";
+import type { Call } from "../operation";
 import { operation } from "../operation";
 
 const shared = { name: label.optional(), team: label.optional(), include: globs, exclude: globs };
@@ -53,9 +54,15 @@ const changes = z.strictObject({
   exclude: globs,
 });
 
-async function synced(services: Services, id: string): Promise<ConnectionSummary | undefined> {
+async function synced(
+  { services, store }: Pick<Call<unknown, unknown>, "services" | "store">,
+  id: string,
+): Promise<ConnectionSummary | undefined> {
+  const find = async (): Promise<ConnectionSummary | undefined> =>
+    (await listConnections(store)).find((each) => each.id === id);
+  if (!(await find())) throw new NotFoundError("There is no such connection.");
   await syncConnection(services, id, new Date());
-  return (await listConnections(services.store)).find((each) => each.id === id);
+  return find();
 }
 
 export const CONNECTIONS = [
@@ -63,6 +70,7 @@ export const CONNECTIONS = [
     route: "GET /api/v1/connections",
     summary: "List connections to state backends",
     permission: "read",
+    query: z.object({ team }),
     handle: async ({ store }) => ({ items: await listConnections(store) }),
   }),
   operation({
@@ -83,7 +91,7 @@ export const CONNECTIONS = [
           409,
           `The connection ${holder} reads all of these states already. Change its globs instead.`,
         );
-      return synced(services, (await createConnection(store, { kind, name, team }, settings)).id);
+      return synced({ services, store }, (await createConnection(store, { kind, name, team }, settings)).id);
     },
   }),
   operation({
@@ -96,7 +104,7 @@ export const CONNECTIONS = [
       const dropped = body.include || body.exclude ? await statesDroppedBy(services, id, body) : [];
       await changeConnection(store, id, body);
       await retireSources(store, dropped);
-      return synced(services, id);
+      return synced({ services, store }, id);
     },
   }),
   operation({
@@ -113,7 +121,7 @@ export const CONNECTIONS = [
     route: "POST /api/v1/connections/{id}/syncs",
     summary: "Read a connection's states now",
     permission: "scan",
-    handle: ({ services, id }) => synced(services, id),
+    handle: (call) => synced(call, call.id),
   }),
   operation({
     route: "DELETE /api/v1/connections/{id}",

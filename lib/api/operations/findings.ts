@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { findingFilter, idsIn, readinessFilter, resourceFilter, usesFilter } from "@/lib/model/installation/filters";
+import { idsIn } from "@/lib/base/words";
+import { findingFilter, readinessFilter, resourceFilter, team, usesFilter } from "@/lib/model/installation/filters";
 import { searchAccounts } from "@/lib/store/accounts/overview";
 import { getFinding, listFindings } from "@/lib/store/findings/findings";
+import { teamNames } from "@/lib/store/scope/reach";
 import { findUsages, listReadiness } from "@/lib/store/snapshots/readiness";
 import { getResource, listResources, searchResources } from "@/lib/store/snapshots/resources";
 import { operation } from "../operation";
@@ -37,6 +39,12 @@ export const FINDINGS = [
     handle: ({ store, id, query }) => getResource(store, id, query.key),
   }),
   operation({
+    route: "GET /api/v1/teams",
+    summary: "List the teams that accounts and states belong to",
+    permission: "read",
+    handle: async ({ store }) => ({ items: await teamNames(store) }),
+  }),
+  operation({
     route: "GET /api/v1/readiness",
     summary: "List whether each group's and fleet's next instance will launch",
     permission: "read",
@@ -54,7 +62,7 @@ export const FINDINGS = [
     route: "GET /api/v1/search",
     summary: "Search accounts and resources",
     permission: "read",
-    query: z.object({ q: text }),
+    query: z.object({ q: text, team }),
     async handle({ store, query: { q } }) {
       const [accounts, resources] = await Promise.all([searchAccounts(store, q), searchResources(store, q)]);
       return { accounts, resources };

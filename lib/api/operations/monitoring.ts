@@ -1,6 +1,7 @@
 import { Gauge, Registry } from "prom-client";
 import { z } from "zod";
 import { VERDICTS } from "@/lib/model/findings/verdicts";
+import { team } from "@/lib/model/installation/filters";
 import { type Measures, measure, ping } from "@/lib/store/accounts/measures";
 import { operation } from "../operation";
 
@@ -36,6 +37,8 @@ export const MONITORING = [
     route: "GET /api/v1/metrics",
     summary: "Get Prometheus metrics",
     permission: "read",
+    query: z.object({ team }),
+    answers: ["text/plain"],
     async handle({ store }) {
       const registry = registryOf(await measure(store));
       return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });

@@ -1,10 +1,11 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
 import { REPORT_FORMATS, type ReportFormat } from "@/lib/model/findings/report";
-import { accountId, findingFilter, readinessFilter } from "@/lib/model/installation/filters";
+import { accountId, auditFilter, findingFilter, readinessFilter, team } from "@/lib/model/installation/filters";
 import { FORMATS, render } from "@/lib/reports";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
 import type { Chunks } from "@/lib/reports/summary";
+import { allOfAudit } from "@/lib/store/access/audit";
 import { buildPeriodReport } from "@/lib/store/reports/period";
 import { buildReport } from "@/lib/store/reports/reports";
 import { buildReadinessReport } from "@/lib/store/snapshots/readiness";
@@ -20,11 +21,14 @@ function download(chunks: Chunks, name: string, format: ReportFormat): Response 
   });
 }
 
+const mediaTypesOf = (...formats: ReportFormat[]): string[] => formats.map((format) => FORMATS[format].mediaType);
+
 const day = z.iso.date("Give a date, such as 2027-03-31.");
 
 export const REPORTS = [
   operation({
     route: "GET /api/v1/reports",
+    answers: mediaTypesOf(...REPORT_FORMATS),
     summary: "Export findings",
     permission: "read",
     query: findingFilter.omit({ page: true }).extend({
@@ -34,13 +38,19 @@ export const REPORTS = [
       signOff: z.uuid().optional().describe("A sign-off, whose evidence is as it was when it was signed."),
     }),
     handle: async ({ store, query: { format, ...wanted } }) =>
-      download(render(await buildReport(store, wanted), format), `fleetdiff-${dayOf(new Date())}`, format),
+      download(
+        render({ ...(await buildReport(store, wanted)), isDownload: true }, format),
+        `fleetdiff-${dayOf(new Date())}`,
+        format,
+      ),
   }),
   operation({
     route: "GET /api/v1/reports/period",
+    answers: mediaTypesOf("json", "pdf", "xlsx"),
     summary: "Export the evidence of a period",
     permission: "read",
     query: z.object({
+      team,
       from: day,
       to: day,
       account: accountId.optional(),
@@ -58,6 +68,7 @@ export const REPORTS = [
   }),
   operation({
     route: "GET /api/v1/reports/readiness",
+    answers: mediaTypesOf("json", "csv", "xlsx", "pdf"),
     summary: "Export whether each group's and fleet's next instance will launch",
     permission: "read",
     query: readinessFilter
@@ -70,6 +81,17 @@ export const REPORTS = [
         `fleetdiff-readiness-${dayOf(new Date())}`,
         format,
       );
+    },
+  }),
+  operation({
+    route: "GET /api/v1/reports/audit",
+    summary: "Export the audit log",
+    permission: "admin",
+    answers: mediaTypesOf("csv", "json"),
+    query: auditFilter.omit({ page: true }).extend({ format: z.enum(["csv", "json"]).default("json") }),
+    async handle({ store, query: { format, ...filter } }) {
+      const { writeAudit } = await import("@/lib/reports/audit");
+      return download(writeAudit(allOfAudit(store, filter), format), `fleetdiff-audit-${dayOf(new Date())}`, format);
     },
   }),
   operation({

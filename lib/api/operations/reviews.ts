@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { ignoreRuleSchema } from "@/lib/engine/ignore-schema";
-import { accountId, dateOrTime } from "@/lib/model/installation/filters";
+import { accountId, dateOrTime, team } from "@/lib/model/installation/filters";
 import { addIgnoreRules, listIgnoreRules, previewIgnoreRule, removeIgnoreRule } from "@/lib/store/reviews/ignore-rules";
 import { listSignOffs, reviewFindings, reviewQueue, signOff } from "@/lib/store/reviews/reviews";
 import { comment, sequence } from "../fields";
 import { operation } from "../operation";
 
-const ofAccount = z.object({ account: accountId.optional() });
+const ofAccount = z.object({ account: accountId.optional(), team });
 
 export const REVIEWS = [
   operation({
@@ -43,6 +43,8 @@ export const REVIEWS = [
   operation({
     route: "POST /api/v1/sign-offs",
     summary: "Sign off",
+    query: z.object({ team }),
+    narrowsByTeam: true,
     permission: "review",
     body: z.strictObject({
       comment,
@@ -64,11 +66,14 @@ export const REVIEWS = [
   operation({
     route: "GET /api/v1/ignore-rules",
     summary: "List ignore rules",
+    query: z.object({ team }),
     permission: "read",
     handle: async ({ store }) => ({ items: await listIgnoreRules(store) }),
   }),
   operation({
     route: "GET /api/v1/ignore-file",
+    answers: ["application/json"],
+    query: z.object({ team }),
     summary: "Export the ignore rules for fleetdiff check",
     permission: "read",
     async handle({ store }) {

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { InputError } from "@/lib/base/errors";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import { compareSnapshots, diagnoseGroup } from "@/lib/jobs/inspect";
+import { team } from "@/lib/model/installation/filters";
 import { accountIds, requireAccount } from "@/lib/store/accounts/accounts";
 import { getScan, listScans, queueScan } from "@/lib/store/snapshots/scans";
-import { importSnapshot, listSnapshots, loadSnapshot } from "@/lib/store/snapshots/snapshots";
+import { importSnapshot, listSnapshots, loadSnapshot, requireImporter } from "@/lib/store/snapshots/snapshots";
 import { paging, region, sequence } from "../fields";
 import { operation } from "../operation";
 import { withForm } from "../uploads";
@@ -19,6 +20,8 @@ export const SCANS = [
   operation({
     route: "POST /api/v1/scans",
     summary: "Scan every account",
+    query: z.object({ team }),
+    narrowsByTeam: true,
     permission: "scan",
     async handle({ store }) {
       const items = [];
@@ -55,6 +58,7 @@ export const SCANS = [
       replace: z.stringbool().default(false).describe("Drop the account's other regions."),
     }),
     async handle({ store, run, services, request, id, query }) {
+      requireImporter(store, id);
       const account = await requireAccount(store.db, id);
       if (account.mode === "sample") throw new InputError("A sample account takes no snapshots.");
       const hint = query.region ?? (account.regions.length === 1 ? account.regions[0] : undefined);
@@ -82,7 +86,9 @@ export const SCANS = [
     summary: "Compare two snapshots",
     permission: "read",
     query: z.object({ from: sequence, to: sequence }),
-    handle: async ({ services, id, query }) => ({ items: await compareSnapshots(services, id, query.from, query.to) }),
+    handle: async ({ store, run, id, query }) => ({
+      items: await compareSnapshots({ store, run }, id, query.from, query.to),
+    }),
   }),
   operation({
     route: "POST /api/v1/accounts/{id}/diagnoses",
@@ -90,6 +96,6 @@ export const SCANS = [
     permission: "scan",
     readOnly: true,
     body: z.strictObject({ group: z.string().min(1).max(255), region: region.optional() }),
-    handle: ({ services, id, body }) => diagnoseGroup(services, id, body.group, body.region),
+    handle: ({ store, run, id, body }) => diagnoseGroup({ store, run }, id, body.group, body.region),
   }),
 ];

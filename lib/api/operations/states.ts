@@ -2,7 +2,7 @@ import { z } from "zod";
 import { RefusedError } from "@/lib/base/errors";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import type { Services } from "@/lib/jobs/services";
-import { accountId, pageNumber } from "@/lib/model/installation/filters";
+import { accountId, pageNumber, team } from "@/lib/model/installation/filters";
 import { acceptGone } from "@/lib/store/states/gone-states";
 import { addPlan, getPlan, submitStateAndPlan, wasPlanOfEarlierVersion, withdrawPlan } from "@/lib/store/states/plans";
 import { listSources } from "@/lib/store/states/source-list";
@@ -41,7 +41,7 @@ export const STATES = [
     route: "GET /api/v1/states",
     summary: "List states",
     permission: "read",
-    query: z.object({ account: accountId.optional(), q: label.optional(), page: pageNumber }),
+    query: z.object({ account: accountId.optional(), team, q: label.optional(), page: pageNumber }),
     handle: ({ store, query }) => listSources(store, query),
   }),
   operation({
@@ -75,7 +75,10 @@ export const STATES = [
     summary: "Set a state's team or account",
     permission: "push",
     body: z.strictObject({ team: label.nullish(), account: accountId.optional() }),
-    handle: ({ store, id, body }) => updateSource(store, id, body),
+    async handle({ store, services, id, body }) {
+      await updateSource(store, id, body);
+      await evaluateNow(services, (await requireSource(store.db, id)).accounts);
+    },
   }),
   operation({
     route: "DELETE /api/v1/states/{id}",

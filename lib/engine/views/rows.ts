@@ -4,7 +4,7 @@ import { SIDES } from "@/lib/diff/field";
 import { differs, keyOf, lineageOf, type Row, rowsWhere } from "@/lib/diff/rows";
 import type { ComparedRow } from "@/lib/model/findings/views";
 import type { Comparison } from "../comparison";
-import { comparedRows } from "../comparison";
+import { comparedRows, expectedOf } from "../comparison";
 import { driftedRows, unplacedReason } from "../drift/differences";
 
 const isFilled = (row: Row): boolean => SIDES.some((side) => row.cells[side]?.known && !isEmpty(row.cells[side]?.raw));
@@ -32,7 +32,7 @@ function whyEqual(row: Row): string | undefined {
   );
 }
 
-function judgement(row: Row, drifted: Set<Row>): Pick<ComparedRow, "status" | "note"> {
+function judgement(row: Row, drifted: Set<Row>, isOnBothSides: boolean): Pick<ComparedRow, "status" | "note"> {
   const { state, aws } = row.cells;
   const unplaced = unplacedReason(row);
   if (unplaced) return { status: "not-compared", note: unplaced };
@@ -46,6 +46,9 @@ function judgement(row: Row, drifted: Set<Row>): Pick<ComparedRow, "status" | "n
       status: "not-compared",
       note: "The provider does not read it back faithfully, so the state proves nothing.",
     };
+  if (row.cells.after?.known === false)
+    return { status: "not-compared", note: "The plan leaves it to be known after apply." };
+  if (!isOnBothSides) return { status: "not-compared" };
   const note = whyEqual(row);
   return note ? { status: "respelled", note } : { status: "equal" };
 }
@@ -54,6 +57,7 @@ function judgement(row: Row, drifted: Set<Row>): Pick<ComparedRow, "status" | "n
 export function rowsOf(comparison: Comparison): ComparedRow[] {
   const rows = comparedRows(comparison);
   const drifted = new Set(driftedRows(rows, comparison.surroundings));
+  const isOnBothSides = comparison.aws !== undefined && expectedOf(comparison) !== undefined;
   const shown = rowsWhere(
     rows,
     (row) =>
@@ -64,6 +68,6 @@ export function rowsOf(comparison: Comparison): ComparedRow[] {
     state: showCell(row, "state"),
     aws: showCell(row, "aws"),
     plan: showCell(row, "after"),
-    ...judgement(row, drifted),
+    ...judgement(row, drifted, isOnBothSides),
   }));
 }

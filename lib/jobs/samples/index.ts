@@ -1,5 +1,6 @@
 import { createAccount, removeSamples } from "@/lib/store/accounts/accounts";
 import { signOff } from "@/lib/store/reviews/reviews";
+import { unscoped } from "@/lib/store/scope/reach";
 import { importSnapshot } from "@/lib/store/snapshots/snapshots";
 import { addPlan } from "@/lib/store/states/plans";
 import { submitState } from "@/lib/store/states/sources";
@@ -18,7 +19,8 @@ async function liveOneDay(
   daysAgo: number,
   at: Date,
 ): Promise<void> {
-  const { store, run } = services;
+  const { run } = services;
+  const store = unscoped(services.store);
   const { digestKey } = store;
   events[daysAgo]?.();
   const stateName = `sample/${name}.tfstate`;
@@ -38,7 +40,7 @@ async function liveOneDay(
 
 /** Replays four weeks of a few made-up accounts through the real readers and rules. */
 export async function loadSamples(services: Services): Promise<string[]> {
-  const { store } = services;
+  const store = unscoped(services.store);
   await removeSamples(store);
   const all = stories();
   const now = Date.now();

@@ -43,6 +43,8 @@ export interface ReportHead {
   generatedAt: string;
   scope: string;
   status: Status;
+  /** Set when the report holds only some findings: their status, and the counts of all that are open. */
+  part?: { status: string; open: Counts };
   counts: Counts;
   checked: number;
   unclaimed: number;
@@ -60,6 +62,8 @@ export interface ReportHead {
 export interface Report {
   /** The way from the repository's top to the root module, for formats that point at lines. */
   codeFolder?: string;
+  /** Markdown is otherwise cut to what a pull request comment takes. */
+  isDownload?: boolean;
   head: ReportHead;
   findings: Iterable<ReportedFinding> | AsyncIterable<ReportedFinding>;
 }
@@ -71,6 +75,8 @@ export function statusOf(counts: Counts, checked: number): Status {
   if (alarmsIn(counts) > 0) return "findings";
   return counts.unknown || checked === 0 ? "incomplete" : "in-sync";
 }
+
+export const LONGEST_PERIOD_DAYS = 731;
 
 export interface PeriodReport {
   version: 1;

@@ -1,7 +1,9 @@
 import type { Finding } from "../findings/finding";
 
 export interface Alert {
-  event: "baseline" | "findings" | "scans-failing" | "review-due" | "test";
+  event: "baseline" | "findings" | "scans-failing" | "review-due" | "test" | "resolved";
+  /** For PagerDuty: what tells this incident from others. */
+  incident?: string;
   title: string;
   account?: { id: string; name: string };
   /** Where in the dashboard to look. */
@@ -15,6 +17,8 @@ export interface Alert {
 
 export type ChannelSettings =
   | { kind: "slack"; url: string }
+  | { kind: "teams"; url: string }
+  | { kind: "pagerduty"; url: string; routingKey: string }
   | { kind: "webhook"; url: string; secret: string }
   | ({ kind: "email"; from: string; to: string[] } & ({ url: string } | MailServer));
 

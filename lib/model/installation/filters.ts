@@ -1,12 +1,16 @@
 import { z } from "zod";
-import { unique } from "@/lib/base/collections";
+import { idsIn } from "@/lib/base/words";
 import { SEVERITIES, VERDICTS } from "../findings/verdicts";
 import { READINESS_STATUSES } from "../findings/views";
+import { OWN_TEAMS } from "./access";
 
 const text = z.string().trim().max(600).optional();
 export const pageNumber = z.coerce.number().int().min(1).max(100_000).default(1);
 
+export const team = text.describe(`Only what belongs to this team. ${OWN_TEAMS} stands for the viewer's own.`);
+
 const shared = {
+  team,
   account: text,
   region: text,
   type: text,
@@ -20,12 +24,16 @@ const shared = {
 export const FINDING_STATUSES = ["open", "ignored", "resolved", "out-of-scope"] as const;
 export type FindingStatus = (typeof FINDING_STATUSES)[number];
 
+export const FINDING_SORTS = ["worst", "newest", "oldest", "resource"] as const;
+
 export const findingFilter = z.object({
   ...shared,
   verdict: z.enum(VERDICTS).optional(),
   severity: z.enum(SEVERITIES).optional(),
   rule: text,
   status: z.enum(FINDING_STATUSES).default("open"),
+  cause: text,
+  sort: z.enum(FINDING_SORTS).optional().describe("By default the worst first, or of closed ones the latest."),
 });
 export type FindingFilter = z.infer<typeof findingFilter>;
 
@@ -41,6 +49,7 @@ export const resourceFilter = z.object({ ...shared, status: z.enum(RESOURCE_STAT
 export type ResourceFilter = z.infer<typeof resourceFilter>;
 
 export const accountFilter = z.object({
+  team,
   q: text,
   sort: z.enum(["worst", "name", "findings", "age"]).default("worst"),
   page: pageNumber,
@@ -48,15 +57,15 @@ export const accountFilter = z.object({
 export type AccountFilter = z.infer<typeof accountFilter>;
 
 export const readinessFilter = z.object({
+  team,
   account: text,
   status: z.enum(READINESS_STATUSES).optional(),
   q: shared.q,
   page: pageNumber,
 });
 
-export const idsIn = (list: string): string[] => unique(list.split(/[\s,]+/).filter(Boolean));
-
 export const usesFilter = z.object({
+  team,
   id: z
     .string("Give an id.")
     .max(5000)
@@ -65,7 +74,18 @@ export const usesFilter = z.object({
   account: text,
 });
 
+export const auditFilter = z.object({
+  q: text.describe("Words in who, what or the details."),
+  outcome: z.enum(["done", "refused", "started"]).optional(),
+  from: z.iso.date("Give a date, such as 2027-03-31.").optional(),
+  to: z.iso.date("Give a date, such as 2027-03-31.").optional(),
+  page: pageNumber,
+});
+export type AuditFilter = z.infer<typeof auditFilter>;
+
 export const accountId = z
   .string({ error: ({ input }) => (typeof input === "number" ? "Write an AWS account id in quotes." : undefined) })
   .regex(/^\d{12}$/, "An AWS account id is 12 digits.");
 export const dateOrTime = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "Give a date, such as 2027-03-31.");
+
+export const isClosedStatus = (status: string): boolean => status === "resolved" || status === "out-of-scope";

@@ -135,6 +135,7 @@ export interface FindingRow {
   resourceKey: string;
   sourceId: string | null;
   stateName: string | null;
+  cause: string | null;
   tags: string[];
   search: string;
   sortKey: string;

@@ -1,8 +1,9 @@
 import type pg from "pg";
 import { plainText } from "@/lib/base/search";
-import type { AuditEntry } from "../generated/client";
+import type { AuditFilter } from "@/lib/model/installation/filters";
+import type { AuditEntry, Prisma } from "../generated/client";
 import type { Page, Store } from "../store";
-import { paged } from "../store";
+import { DAY_MS, paged, wordsIn } from "../store";
 import { withinRate } from "./rate-limits";
 
 const REPEAT_AFTER_MS = 10 * 60_000;
@@ -39,9 +40,40 @@ export async function auditCommand(client: pg.Pool | pg.PoolClient, action: stri
   );
 }
 
-export const listAudit = ({ db }: Store, page: number): Promise<Page<AuditEntry>> =>
+function whereAudit({ q, outcome, from, to }: Partial<AuditFilter>): Prisma.AuditEntryWhereInput {
+  const anywhere = (word: string): Prisma.AuditEntryWhereInput => ({
+    OR: ["actor", "action", "target", "detail"].map((column) => ({
+      [column]: { contains: word, mode: "insensitive" },
+    })),
+  });
+  return {
+    outcome,
+    at: { gte: from ? new Date(from) : undefined, lt: to ? new Date(Date.parse(to) + DAY_MS) : undefined },
+    AND: wordsIn(q).map(anywhere),
+  };
+}
+
+const NEWEST_FIRST = [{ at: "desc" as const }, { id: "desc" as const }];
+
+export const listAudit = ({ db }: Store, filter: AuditFilter): Promise<Page<AuditEntry>> =>
   paged(
-    page,
-    (window) => db.auditEntry.findMany({ orderBy: [{ at: "desc" }, { id: "desc" }], ...window }),
-    (window) => db.auditEntry.count(window),
+    filter.page,
+    (window) => db.auditEntry.findMany({ where: whereAudit(filter), orderBy: NEWEST_FIRST, ...window }),
+    (window) => db.auditEntry.count({ where: whereAudit(filter), ...window }),
   );
+
+/** Each batch goes on from the last entry, so that what is logged meanwhile shifts nothing. */
+export async function* allOfAudit({ db }: Store, filter: Partial<AuditFilter>): AsyncGenerator<AuditEntry> {
+  for (let last: AuditEntry | undefined; ; ) {
+    const after = last ? { cursor: { id: last.id }, skip: 1 } : undefined;
+    const entries: AuditEntry[] = await db.auditEntry.findMany({
+      where: whereAudit(filter),
+      orderBy: NEWEST_FIRST,
+      take: 1000,
+      ...after,
+    });
+    yield* entries;
+    last = entries.at(-1);
+    if (!last) return;
+  }
+}

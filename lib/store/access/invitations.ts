@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { unique } from "@/lib/base/collections";
 import { sha256 } from "@/lib/base/digests";
 import { InputError, NotFoundError } from "@/lib/base/errors";
-import type { Role } from "@/lib/model/installation/access";
+import type { RoleOrNone } from "@/lib/model/installation/access";
 import type { Tx } from "../database/database";
 import type { Invitation, User } from "../generated/client";
 import type { Store } from "../store";
@@ -12,7 +12,13 @@ import { DAY_MS } from "../store";
 import { lockPeople, requireStillAdmin, setPasswordWithin } from "./people";
 
 const LIFETIMES = { setup: DAY_MS, invite: 7 * DAY_MS, recovery: DAY_MS / 24 };
-type Terms = { kind: keyof typeof LIFETIMES; role: Role; email?: string; madeBy?: string };
+type Terms = {
+  kind: keyof typeof LIFETIMES;
+  role: Exclude<RoleOrNone, "disabled">;
+  grants?: string[];
+  email?: string;
+  madeBy?: string;
+};
 
 export const newSecret = (): string => randomBytes(32).toString("base64url");
 const unexpired = (): { expiresAt: { gt: Date } } => ({ expiresAt: { gt: new Date() } });
@@ -98,7 +104,7 @@ export const acceptInvitation = (
     if (known) await evictUnverified(tx, known);
     const person = await tx.user.upsert({
       where: { email },
-      create: { email, name: name ?? email, role: link.role, emailVerified: true },
+      create: { email, name: name ?? email, role: link.role, grants: link.grants, emailVerified: true },
       update: { name, emailVerified: true },
     });
     await setPasswordWithin(tx, person, passwordHash);

@@ -9,11 +9,11 @@ export const PASSWORD_PROVIDER = "credential";
 
 export const hasUsers = async ({ db }: Store): Promise<boolean> => (await db.user.count({ take: 1 })) > 0;
 
-export type Person = Pick<User, "id" | "name" | "email" | "emailVerified" | "role" | "createdAt">;
+export type Person = Pick<User, "id" | "name" | "email" | "emailVerified" | "role" | "grants" | "createdAt">;
 export const listPeople = ({ db }: Store): Promise<Person[]> =>
   db.user.findMany({
     orderBy: { email: "asc" },
-    select: { id: true, name: true, email: true, emailVerified: true, role: true, createdAt: true },
+    select: { id: true, name: true, email: true, emailVerified: true, role: true, grants: true, createdAt: true },
   });
 
 export const isDisabled = async ({ db }: Store, email: string): Promise<boolean> =>
@@ -46,12 +46,18 @@ async function withdrawTokens(tx: Tx, email: string, keep: string[]): Promise<Ro
   return change;
 }
 
-export const setRole = ({ db }: Store, id: string, role: RoleOrNone, keepTokens: string[] = []): Promise<RoleChange> =>
+export const setRole = (
+  { db }: Store,
+  id: string,
+  role: RoleOrNone,
+  keepTokens: string[] = [],
+  grants?: string[],
+): Promise<RoleChange> =>
   db.$transaction(async (tx) => {
     await lockPeople(tx);
     const before = await tx.user.findUnique({ where: { id } });
     if (!before) throw new NotFoundError("There is no such person.");
-    await tx.user.update({ where: { id }, data: { role } });
+    await tx.user.update({ where: { id }, data: { role, grants } });
     if ((await tx.user.count({ where: { role: "admin" } })) === 0) throw new InputError("That would leave no admin.");
     if (!isDemotion(before.role, role)) return { revokedTokens: [], keptTokens: [] };
     // They may have kept a link that they made, for a new admin or for another admin's password.

@@ -14,14 +14,14 @@ export const listTokens = ({ db }: Store): Promise<TokenSummary[]> =>
 
 export async function createToken(
   { db }: Store,
-  { name, scopes, days }: { name: string; scopes: Permission[]; days: number },
+  { days, ...terms }: { name: string; scopes: Permission[]; days: number; teams?: string[]; states?: string[] },
   createdBy: string,
 ): Promise<TokenSummary & { token: string }> {
   const token = `fdt_${newSecret()}`;
   const created = await db.$transaction(async (tx) => {
     await requireStillAdmin(tx, createdBy);
     return tx.apiToken.create({
-      data: { name, scopes, createdBy, hash: sha256(token), expiresAt: new Date(Date.now() + days * DAY_MS) },
+      data: { ...terms, createdBy, hash: sha256(token), expiresAt: new Date(Date.now() + days * DAY_MS) },
       omit: { hash: true },
     });
   });

@@ -3,6 +3,8 @@ import { InputError, NotFoundError } from "@/lib/base/errors";
 import { nextRuns } from "@/lib/base/schedule";
 import type { Tx } from "../database/database";
 import type { Account } from "../generated/client";
+import { accountsIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
 import { queueScanWithin } from "../snapshots/scans";
 import type { Store } from "../store";
 import { refreshCounts, refreshTotals } from "./counts";
@@ -54,7 +56,7 @@ function columnsOf(
   { vault }: Store,
   settings: AccountSettings,
   current?: Account,
-): AccountSettings & { nextRunAt?: Date | null } {
+): AccountSettings & { nextRunAt?: Date | null; sortName?: string } {
   const {
     cron = current?.cron,
     timeZone = current?.timeZone ?? "UTC",
@@ -66,6 +68,7 @@ function columnsOf(
   const isRescheduled = cron !== current?.cron || timeZone !== current?.timeZone;
   return {
     ...settings,
+    sortName: settings.name?.toLowerCase(),
     externalId: settings.externalId && vault.seal(settings.externalId),
     nextRunAt: isRescheduled ? (cron ? nextRuns(cron, timeZone, new Date(), 1)[0] : null) : undefined,
   };
@@ -150,8 +153,13 @@ export async function removeSamples({ db }: Store): Promise<void> {
   ]);
 }
 
-export const accountIds = async ({ db }: Store, where: { mode?: Account["mode"] } = {}): Promise<string[]> =>
-  (await db.account.findMany({ where: { removedAt: null, ...where }, select: { id: true } })).map(({ id }) => id);
+export const accountIds = async (
+  { db, reach }: ScopedStore,
+  where: { mode?: Account["mode"] } = {},
+): Promise<string[]> =>
+  (await db.account.findMany({ where: { removedAt: null, ...where, ...accountsIn(reach) }, select: { id: true } })).map(
+    ({ id }) => id,
+  );
 
 /** Samples are left alone while they load, since their evaluations are backdated. */
 export async function accountsToEvaluate({ db }: Store): Promise<string[]> {

@@ -3,6 +3,7 @@ import { alarmsIn } from "@/lib/model/findings/report";
 import { isAlarm, VERDICTS, type Verdict } from "@/lib/model/findings/verdicts";
 import { STORED } from "@/lib/model/installation/documents";
 import type { Tx } from "../database/database";
+import type { Account, Prisma } from "../generated/client";
 import { dayOf } from "../store";
 
 export function sumOf(all: Counts[]): Counts {
@@ -12,21 +13,21 @@ export function sumOf(all: Counts[]): Counts {
   return Object.fromEntries(totals.filter(([, total]) => total > 0));
 }
 
-/** Brings an account's own row up to date, so that the overview counts nothing. */
-export async function refreshCounts(tx: Tx, accountId: string): Promise<Counts> {
+type Tally = Pick<Account, "counts" | "alarms" | "worstRank" | "ignored" | "toReview" | "oldestAlarm">;
+
+export async function tallyOf(tx: Tx, where: Prisma.FindingWhereInput): Promise<{ counts: Counts; columns: Tally }> {
   const groups = await tx.finding.groupBy({
     by: ["status", "verdict"],
-    where: { accountId, status: { in: ["open", "ignored"] } },
+    where: { ...where, status: { in: ["open", "ignored"] } },
     _count: true,
     _min: { firstSeenAt: true },
   });
   const open = groups.filter(({ status }) => status === "open");
   const counts: Counts = Object.fromEntries(open.map(({ verdict, _count }) => [verdict, _count]));
   const firstSeen = open.filter(({ verdict }) => isAlarm(verdict)).map(({ _min }) => Number(_min.firstSeenAt));
-  await tx.account.update({
-    where: { id: accountId },
-    select: { id: true },
-    data: {
+  return {
+    counts,
+    columns: {
       counts: JSON.stringify(counts),
       alarms: alarmsIn(counts),
       worstRank: Math.min(
@@ -37,11 +38,17 @@ export async function refreshCounts(tx: Tx, accountId: string): Promise<Counts> 
       ),
       ignored: groups.reduce((sum, { status, _count }) => sum + (status === "ignored" ? _count : 0), 0),
       toReview: await tx.finding.count({
-        where: { accountId, news: { not: null }, status: { not: "ignored" } },
+        where: { ...where, news: { not: null }, status: { not: "ignored" } },
       }),
       oldestAlarm: firstSeen.length > 0 ? new Date(Math.min(...firstSeen)) : null,
     },
-  });
+  };
+}
+
+/** Brings an account's own row up to date, so that the overview counts nothing. */
+export async function refreshCounts(tx: Tx, accountId: string): Promise<Counts> {
+  const { counts, columns } = await tallyOf(tx, { accountId });
+  await tx.account.update({ where: { id: accountId }, select: { id: true }, data: columns });
   return counts;
 }
 

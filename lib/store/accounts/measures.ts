@@ -1,6 +1,11 @@
+import { pick } from "@/lib/base/collections";
 import type { Counts } from "@/lib/model/findings/finding";
 import { STORED } from "@/lib/model/installation/documents";
+import { channelsIn } from "../alerts/channels";
+import { accountsIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
 import type { Store } from "../store";
+import { asSeenBy } from "./team-share";
 
 export interface Measures {
   accounts: { id: string; counts: Counts; wholeSnapshotAt: Date | null; failures: number }[];
@@ -8,15 +13,22 @@ export interface Measures {
   deliveriesFailing: number;
 }
 
-export async function measure({ db }: Store): Promise<Measures> {
-  const accounts = await db.account.findMany({
-    where: { removedAt: null, mode: { not: "sample" } },
-    select: { id: true, counts: true, wholeSnapshotAt: true, failures: true },
-  });
+export async function measure(store: ScopedStore): Promise<Measures> {
+  const { db, reach } = store;
+  const accounts = await asSeenBy(
+    store,
+    await db.account.findMany({ where: { removedAt: null, mode: { not: "sample" }, ...accountsIn(reach) } }),
+  );
+  const channelId = { in: (await channelsIn(store)).map(({ id }) => id) };
   return {
-    accounts: accounts.map((account) => ({ ...account, counts: STORED.counts(account.counts) })),
-    scansWaiting: await db.scan.count({ where: { activeFor: { not: null }, status: "queued" } }),
-    deliveriesFailing: await db.delivery.count({ where: { error: { not: null } } }),
+    accounts: accounts.map((account) => ({
+      ...pick(account, "id", "wholeSnapshotAt", "failures"),
+      counts: STORED.counts(account.counts),
+    })),
+    scansWaiting: await db.scan.count({
+      where: { activeFor: { not: null }, status: "queued", account: accountsIn(reach) },
+    }),
+    deliveriesFailing: await db.delivery.count({ where: { channelId, error: { not: null } } }),
   };
 }
 

@@ -2,12 +2,14 @@ import { pick } from "@/lib/base/collections";
 import type { Counts } from "@/lib/model/findings/finding";
 import { STORED } from "@/lib/model/installation/documents";
 import type { AccountFilter } from "@/lib/model/installation/filters";
-import type { EvaluationDetails } from "@/lib/model/installation/records";
-import { detailsAt } from "../findings/evaluation-inputs";
 import type { Account, Prisma } from "../generated/client";
-import { DAY_MS, dayOf, literally, type Page, paged, type Store } from "../store";
+import { accountsIn, findingsIn, owns, requireReach, sourcesIn } from "../scope/conditions";
+import type { Reach, ScopedStore } from "../scope/reach";
+import { EVERYTHING } from "../scope/reach";
+import { DAY_MS, dayOf, literally, type Page, paged } from "../store";
 import { requireAccount } from "./accounts";
 import { sumOf } from "./counts";
+import { asSeenBy, trendOfTeams } from "./team-share";
 
 const STALE_WITHOUT_SCHEDULE_MS = 7 * DAY_MS;
 const OVERDUE_MS = 15 * 60_000;
@@ -107,28 +109,47 @@ const ORDERS: Record<AccountFilter["sort"], Prisma.AccountOrderByWithRelationInp
   age: [{ wholeSnapshotAt: { sort: "asc", nulls: "first" } }],
 };
 
-function whereAccounts(q: string | undefined): Prisma.AccountWhereInput {
+/** The same orders, for a team's shares, which the database does not hold. */
+const RANKS: Record<AccountFilter["sort"], (a: Account, b: Account) => number> = {
+  worst: (a, b) => a.worstRank - b.worstRank || b.alarms - a.alarms || b.failures - a.failures,
+  name: () => 0,
+  findings: (a, b) => b.alarms - a.alarms,
+  age: (a, b) => Number(a.wholeSnapshotAt) - Number(b.wholeSnapshotAt),
+};
+const BY_NAME = [{ sortName: "asc" as const }, { id: "asc" as const }];
+
+function whereAccounts(reach: Reach, q: string | undefined): Prisma.AccountWhereInput {
   const like = { contains: literally(q ?? ""), mode: "insensitive" as const };
-  return { removedAt: null, OR: q ? [{ name: like }, { id: like }, { team: like }] : undefined };
+  const ofTeam = { team: like, id: reach === EVERYTHING ? undefined : { in: reach.ownAccounts } };
+  return { removedAt: null, OR: q ? [{ name: like }, { id: like }, ofTeam] : undefined, ...accountsIn(reach) };
 }
 
 export type AccountMatch = Pick<Account, "id" | "name" | "team">;
 
-export const searchAccounts = ({ db }: Store, q: string): Promise<AccountMatch[]> =>
-  db.account.findMany({
-    where: whereAccounts(q),
-    orderBy: { name: "asc" },
-    take: 5,
-    select: { id: true, name: true, team: true },
-  });
+export async function searchAccounts({ db, reach }: ScopedStore, q: string): Promise<AccountMatch[]> {
+  const found = await db.account.findMany({ where: whereAccounts(reach, q), orderBy: BY_NAME, take: 5 });
+  return found.map(({ id, name, team }) => ({ id, name, team: owns(reach, id) ? team : null }));
+}
 
-export function listAccounts(
-  { db }: Store,
+export async function listAccounts(
+  store: ScopedStore,
   { q, sort, page }: AccountFilter,
   pageSize = 20,
 ): Promise<Page<AccountSummary>> {
-  const where = whereAccounts(q);
-  const orderBy = [...ORDERS[sort], { name: "asc" as const }, { id: "asc" as const }];
+  const { db, reach } = store;
+  const where = whereAccounts(reach, q);
+  if (reach !== EVERYTHING) {
+    const all = (
+      await asSeenBy(store, await db.account.findMany({ where, orderBy: BY_NAME, include: WITH_SCAN }))
+    ).sort(RANKS[sort]);
+    return paged(
+      page,
+      async ({ skip, take }) => all.slice(skip, skip + take).map(summaryOf),
+      async () => all.length,
+      pageSize,
+    );
+  }
+  const orderBy = [...ORDERS[sort], ...BY_NAME];
   return paged(
     page,
     async (window) => (await db.account.findMany({ where, orderBy, include: WITH_SCAN, ...window })).map(summaryOf),
@@ -137,20 +158,20 @@ export function listAccounts(
   );
 }
 
-export async function getAccount({ db }: Store, id: string): Promise<AccountSummary> {
-  const account = await requireAccount(db, id);
+export async function getAccount(store: ScopedStore, id: string): Promise<AccountSummary> {
+  const { db, reach } = store;
+  requireReach(reach, id);
+  const whole = await requireAccount(db, id);
+  const [account = whole] = await asSeenBy(store, [whole]);
   return summaryOf({ ...account, scans: await db.scan.findMany({ ...WITH_SCAN.scans, where: { activeFor: id } }) });
 }
 
-export const lastDetails = (
-  { db }: Store,
-  { id, evaluationSeq }: AccountSummary,
-): Promise<EvaluationDetails | undefined> => detailsAt(db, id, evaluationSeq);
-
-export const accountNames = ({ db }: Store): Promise<{ id: string; name: string }[]> =>
-  db.$queryRaw`SELECT id, name FROM "Account" WHERE "removedAt" IS NULL ORDER BY name`;
+export const accountNames = ({ db, reach }: ScopedStore): Promise<{ id: string; name: string }[]> =>
+  db.account.findMany({ where: whereAccounts(reach, undefined), orderBy: BY_NAME, select: { id: true, name: true } });
 
 export interface Totals {
+  /** Accounts that fleetdiff reads itself. */
+  live: number;
   accounts: number;
   samples: number;
   scanned: number;
@@ -161,20 +182,32 @@ export interface Totals {
   busy: boolean;
 }
 
-export async function getTotals({ db }: Store): Promise<Totals> {
+export async function getTotals(store: ScopedStore): Promise<Totals> {
+  const { db, reach } = store;
+  const isAll = reach === EVERYTHING;
+  const ids = isAll ? [] : reach.accounts;
   const [totals] = await db.$queryRaw<Totals[]>`
-    SELECT count(*)::int AS accounts, count(*) FILTER (WHERE mode = 'sample')::int AS samples, count(*) FILTER (WHERE "snapshotSeq" > 0 AND mode <> 'sample')::int AS scanned,
+    SELECT count(*)::int AS accounts, count(*) FILTER (WHERE mode = 'live')::int AS live, count(*) FILTER (WHERE mode = 'sample')::int AS samples, count(*) FILTER (WHERE "snapshotSeq" > 0 AND mode <> 'sample')::int AS scanned,
       coalesce(sum("stateCount") FILTER (WHERE mode <> 'sample'), 0)::int AS states, coalesce(sum("toReview"), 0)::int AS "toReview",
       count(*) FILTER (WHERE failures > 0 OR "snapshotSeq" = 0 OR cardinality("blindSpots") > 0 OR "evaluationError" IS NOT NULL)::int AS incomplete,
-      coalesce(bool_or("inputsVersion" > "evaluatedVersion"), false) OR EXISTS (SELECT FROM "Scan" WHERE "activeFor" IS NOT NULL) AS busy
-    FROM "Account" WHERE "removedAt" IS NULL`;
-  return totals as Totals;
+      coalesce(bool_or("inputsVersion" > "evaluatedVersion"), false) OR EXISTS (SELECT FROM "Scan" WHERE "activeFor" IS NOT NULL AND (${isAll} OR "accountId" = ANY(${ids}::text[]))) AS busy
+    FROM "Account" WHERE "removedAt" IS NULL AND (${isAll} OR id = ANY(${ids}::text[]))`;
+  if (isAll) return totals as Totals;
+  return {
+    ...(totals as Totals),
+    states: await db.source.count({ where: { removedAt: null, kind: { not: "sample" }, ...sourcesIn(reach) } }),
+    toReview: await db.finding.count({
+      where: { news: { not: null }, status: { not: "ignored" }, ...findingsIn(reach) },
+    }),
+  };
 }
 
 export type Trend = ({ day: string } & Counts)[];
 
 /** One point a day since the first, each carrying the last known counts forward. */
-export async function getTrend({ db }: Store, days = 30, now = new Date()): Promise<Trend> {
+export async function getTrend(store: ScopedStore, days = 30, now = new Date()): Promise<Trend> {
+  const { db, reach } = store;
+  if (reach !== EVERYTHING) return trendOfTeams(store, days, now);
   const start = dayOf(new Date(now.getTime() - (days - 1) * DAY_MS));
   const rows = await db.$queryRaw<{ day: string; sample: boolean; counts: string }[]>`
     SELECT * FROM "DailyTotal" t WHERE day >= (SELECT coalesce(max(day), ${start}) FROM "DailyTotal" WHERE day <= ${start} AND sample = t.sample) ORDER BY day`;

@@ -1,22 +1,53 @@
 // Decides what to say, and leaves it as deliveries in the transaction that found it out.
 
+import { groupBy, pick } from "@/lib/base/collections";
 import { plural } from "@/lib/base/words";
+import type { Finding } from "@/lib/model/findings/finding";
 import { ALARM_VERDICTS, SEVERITIES, type Severity } from "@/lib/model/findings/verdicts";
+import { teamKey } from "@/lib/model/installation/access";
 import type { Alert } from "@/lib/model/installation/alerts";
 import { STORED } from "@/lib/model/installation/documents";
 import type { EvaluationDetails } from "@/lib/model/installation/records";
 import type { Tx } from "../database/database";
 import type { Account, Channel } from "../generated/client";
+import { findingsIn } from "../scope/conditions";
+import { EVERYTHING, reachOfTeams } from "../scope/reach";
 import { DAY_MS, type Store } from "../store";
+import { isPager, openIncident, queueDelivery } from "./incidents";
 
 const FINDINGS_IN_A_MESSAGE = 10;
 
 const hears = (channel: Channel, account: Pick<Account, "id" | "team">, team = account.team): boolean =>
   (channel.accounts.length === 0 || channel.accounts.includes(account.id)) &&
-  (channel.teams.length === 0 || channel.teams.some((each) => each.toLowerCase() === team?.toLowerCase()));
+  (channel.teams.length === 0 || channel.teams.some((each) => teamKey(each) === teamKey(team)));
 
-async function queueDelivery(tx: Tx, channel: Channel, alert: Alert): Promise<void> {
-  await tx.delivery.create({ data: { channelId: channel.id, message: JSON.stringify(alert) }, select: { id: true } });
+type Found = Finding & { id: string };
+
+const briefOf = (findings: Found[]): Pick<Alert, "total" | "findings"> => ({
+  total: findings.length,
+  findings: findings
+    .slice(0, FINDINGS_IN_A_MESSAGE)
+    .map((finding) =>
+      pick(finding, "id", "resource", "verdict", "severity", "rule", "summary", "region", "fingerprint"),
+    ),
+});
+
+async function page(tx: Tx, channel: Channel, { id, name }: Account, findings: Found[]): Promise<void> {
+  for (const [cause, same] of groupBy(findings, (finding) => finding.cause ?? finding.fingerprint))
+    await openIncident(
+      tx,
+      channel.id,
+      id,
+      cause,
+      same.map((finding) => finding.id),
+      {
+        event: "findings",
+        title: `${name}: ${same[0]?.summary}`,
+        account: { id, name },
+        path: `/findings/${same[0]?.id}`,
+        ...briefOf(same),
+      },
+    );
 }
 
 export async function alertNewFindings(tx: Tx, account: Account, details: EvaluationDetails, now: Date): Promise<void> {
@@ -69,27 +100,25 @@ export async function alertNewFindings(tx: Tx, account: Account, details: Evalua
         hears(channel, account, team) &&
         SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(channel.minSeverity as Severity),
     );
+    if (isPager(channel)) {
+      // A baseline is old news, of which only what cannot launch is worth waking someone.
+      await page(
+        tx,
+        channel,
+        account,
+        isBaseline || isAfterUpgrade ? own.filter(({ verdict }) => verdict === "broken") : own,
+      );
+      continue;
+    }
     if (own.length === 0 && !(isBaseline && hears(channel, account))) continue;
-    await queueDelivery(tx, channel, {
+    await queueDelivery(tx, channel.id, {
       event: isBaseline || isAfterUpgrade ? "baseline" : "findings",
       title: isBaseline
         ? `${account.name} is now watched, with ${plural(own.length, "finding")} as its baseline`
         : `${account.name} has ${plural(own.length, "new finding")}${isAfterUpgrade ? " since fleetdiff was upgraded, which checks more" : ""}`,
       account: { id: account.id, name: account.name },
       path: `/accounts/${account.id}`,
-      total: own.length,
-      findings: own
-        .slice(0, FINDINGS_IN_A_MESSAGE)
-        .map(({ id, resource, verdict, severity, rule, summary, region, fingerprint }) => ({
-          id,
-          resource,
-          verdict,
-          severity,
-          rule,
-          summary,
-          region,
-          fingerprint,
-        })),
+      ...briefOf(own),
     });
   }
 }
@@ -104,8 +133,20 @@ export async function alertFailingScans(tx: Tx, account: Account): Promise<void>
     total: 0,
     findings: [],
   };
-  for (const channel of await tx.channel.findMany())
-    if (hears(channel, account)) await queueDelivery(tx, channel, alert);
+  for (const channel of await tx.channel.findMany()) {
+    const isTold =
+      hears(channel, account) ||
+      (
+        await tx.source.findMany({
+          where: { accounts: { has: id }, removedAt: null, team: { not: null } },
+          distinct: "team",
+        })
+      ).some(({ team }) => hears(channel, account, team));
+    if (isTold)
+      await (isPager(channel)
+        ? openIncident(tx, channel.id, id, "scans", [], alert)
+        : queueDelivery(tx, channel.id, alert));
+  }
 }
 
 /** At most one reminder in each review period, and none when there is nothing to review. */
@@ -120,12 +161,20 @@ export async function remindOfReviews({ db }: Store, reviewDays: number, now: Da
     },
   });
   for (const channel of await db.channel.findMany({ where: { reminders: true, remindedAt: { lte: since } } })) {
-    const accounts = overdue.filter((account) => hears(channel, account));
-    const total = accounts.reduce((sum, { toReview }) => sum + toReview, 0);
-    if (total === 0) continue;
+    const reach = channel.teams.length > 0 ? await reachOfTeams(db, channel.teams) : EVERYTHING;
+    const ids = overdue
+      .map(({ id }) => id)
+      .filter((id) => channel.accounts.length === 0 || channel.accounts.includes(id));
+    const accounts = await db.finding.groupBy({
+      by: ["accountId"],
+      where: { accountId: { in: ids }, news: { not: null }, status: { not: "ignored" }, ...findingsIn(reach) },
+      _count: true,
+    });
+    const total = accounts.reduce((sum, { _count }) => sum + _count, 0);
+    if (total === 0 || isPager(channel)) continue;
     await db.$transaction(async (tx) => {
       await tx.channel.update({ where: { id: channel.id }, data: { remindedAt: now } });
-      await queueDelivery(tx, channel, {
+      await queueDelivery(tx, channel.id, {
         event: "review-due",
         title: `A review is due: ${plural(total, "item")} in ${plural(accounts.length, "account")}`,
         path: "/review",

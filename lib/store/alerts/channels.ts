@@ -1,8 +1,14 @@
-import { NotFoundError } from "@/lib/base/errors";
+import { pick } from "@/lib/base/collections";
+import { InputError, NotFoundError } from "@/lib/base/errors";
 import { plainText } from "@/lib/base/search";
+import { teamKey } from "@/lib/model/installation/access";
 import type { ChannelSettings } from "@/lib/model/installation/alerts";
 import { STORED } from "@/lib/model/installation/documents";
+import { accountIds } from "../accounts/accounts";
 import type { Channel, Delivery } from "../generated/client";
+import { reachesTeam } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { EVERYTHING, teamNames } from "../scope/reach";
 import type { Store } from "../store";
 
 /** Seconds before each retry. */
@@ -15,14 +21,62 @@ export type Routing = Pick<Channel, "name" | "accounts" | "teams" | "minSeverity
 export const listChannels = ({ db }: Store): Promise<ChannelSummary[]> =>
   db.channel.findMany({ orderBy: { name: "asc" }, omit: { settings: true, remindedAt: true } });
 
+const targetOf = (settings: ChannelSettings): string =>
+  settings.kind === "email" ? settings.to.join(", ") : new URL(settings.url).host;
+
+/** Its deliveries and incidents stay. A new address starts with a clean bill of health. */
+export async function changeChannel(
+  { db, vault }: Store,
+  id: string,
+  routing: Partial<Routing>,
+  settings?: ChannelSettings,
+): Promise<ChannelSummary> {
+  const channel = await db.channel.findUnique({ where: { id } });
+  if (!channel) throw new NotFoundError("There is no such channel.");
+  if (settings && settings.kind !== channel.kind) throw new InputError("A channel keeps its kind. Add another one.");
+  const address = settings && {
+    target: targetOf(settings),
+    settings: vault.seal(settings),
+    error: null,
+    failingSince: null,
+    sentAt: null,
+  };
+  return db.channel.update({
+    where: { id },
+    data: { ...routing, ...address },
+    omit: { settings: true, remindedAt: true },
+  });
+}
+
+/** For each route: why nothing may ever come by it. */
+export async function questionsAboutRoutes(
+  store: ScopedStore,
+  routes: Partial<Pick<Routing, "accounts" | "teams">>[],
+): Promise<string[][]> {
+  const [ids, names] = [new Set(await accountIds(store)), new Set(await teamNames(store))];
+  return routes.map(({ accounts = [], teams = [] }) => [
+    ...accounts.filter((id) => !ids.has(id)).map((id) => `The account ${id} is not set up.`),
+    ...teams
+      .filter((team) => !names.has(teamKey(team)))
+      .map((team) => `No account or state belongs to the team ${team}.`),
+  ]);
+}
+
+/** Those that can carry the viewer's alerts. */
+export async function channelsIn({ db, reach }: ScopedStore): Promise<Channel[]> {
+  const isHeard = ({ accounts, teams }: Channel): boolean =>
+    (teams.length === 0 || teams.some((team) => reachesTeam(reach, team))) &&
+    (accounts.length === 0 || reach === EVERYTHING || accounts.some((id) => reach.accounts.includes(id)));
+  return (await db.channel.findMany({ orderBy: { name: "asc" } })).filter(isHeard);
+}
+
 export function createChannel(
   { db, vault }: Store,
   routing: Routing,
   settings: ChannelSettings,
 ): Promise<ChannelSummary> {
-  const target = settings.kind === "email" ? settings.to.join(", ") : new URL(settings.url).host;
   return db.channel.create({
-    data: { ...routing, kind: settings.kind, target, settings: vault.seal(settings) },
+    data: { ...routing, kind: settings.kind, target: targetOf(settings), settings: vault.seal(settings) },
     omit: { settings: true, remindedAt: true },
   });
 }
@@ -93,12 +147,10 @@ export async function settleDelivery(
 }
 
 /** Everyone may know that alerts do not arrive. Where they go, and why not, is for admins. */
-export const failingChannels = ({ db }: Store): Promise<Pick<Channel, "id" | "name" | "failingSince">[]> =>
-  db.channel.findMany({
-    where: { failingSince: { not: null } },
-    orderBy: { name: "asc" },
-    select: { id: true, name: true, failingSince: true },
-  });
+export const failingChannels = async (store: ScopedStore): Promise<Pick<Channel, "id" | "name" | "failingSince">[]> =>
+  (await channelsIn(store))
+    .filter(({ failingSince }) => failingSince)
+    .map((channel) => pick(channel, "id", "name", "failingSince"));
 
 export type DeliverySummary = Omit<Delivery, "message"> & { channel: string; title: string };
 

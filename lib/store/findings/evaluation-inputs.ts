@@ -26,6 +26,7 @@ async function storedSource(
     name,
     version,
     location: source.location ?? undefined,
+    team: source.team ?? undefined,
     assignedAccount: source.assignedAccount ?? undefined,
   };
   if (!source.accounts.includes(accountId)) return { ...about, error: source.error ?? "it has no account yet." };

@@ -5,6 +5,7 @@ import type { EvaluationDetails, EvaluationResult } from "@/lib/model/installati
 import { lockAccount } from "../accounts/accounts";
 import { refreshCounts, refreshTotals } from "../accounts/counts";
 import { alertNewFindings } from "../alerts/alerts";
+import { resolveIncidents } from "../alerts/incidents";
 import type { Tx } from "../database/database";
 import type { Account } from "../generated/client";
 import { queueScanWithin } from "../snapshots/scans";
@@ -90,6 +91,7 @@ export async function saveEvaluation(
     if (upgradedAtSnapshot !== account.upgradedAtSnapshot)
       await tx.account.update({ where: { id: accountId }, data: { upgradedAtSnapshot } });
     await alertNewFindings(tx, { ...account, upgradedAtSnapshot }, details, now);
+    await resolveIncidents(tx, account);
     if (result.wantsScan && account.mode === "live") await queueScanWithin(tx, accountId, "state");
     return true;
   });

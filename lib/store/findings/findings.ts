@@ -1,11 +1,16 @@
+import { groupBy } from "@/lib/base/collections";
 import { NotFoundError } from "@/lib/base/errors";
-import type { Finding } from "@/lib/model/findings/finding";
+import type { Counts, Finding } from "@/lib/model/findings/finding";
+import { rankOf } from "@/lib/model/findings/finding";
 import type { IgnoreRule } from "@/lib/model/findings/ignore";
 import type { Attribution } from "@/lib/model/installation/alerts";
 import { STORED } from "@/lib/model/installation/documents";
 import type { FindingFilter } from "@/lib/model/installation/filters";
+import { isClosedStatus } from "@/lib/model/installation/filters";
 import type { Prisma, ReviewEvent, Finding as Row } from "../generated/client";
-import { literally, type Page, paged, type Store } from "../store";
+import { findingsIn, resourcesIn } from "../scope/conditions";
+import type { Reach, ScopedStore } from "../scope/reach";
+import { literally, type Page, paged, type Store, wordsIn } from "../store";
 
 /** A finding with its life: when it was seen, and what people did about it. */
 export type Episode = Finding &
@@ -30,7 +35,7 @@ export type Episode = Finding &
 
 export const WITH_ACCOUNT = {
   include: { account: { select: { name: true, snapshotAt: true } } },
-  omit: { search: true, tags: true },
+  omit: { search: true, tags: true, cause: true },
 } as const;
 
 export function episodeOf(row: Prisma.FindingGetPayload<typeof WITH_ACCOUNT>): Episode {
@@ -54,17 +59,10 @@ export function episodeOf(row: Prisma.FindingGetPayload<typeof WITH_ACCOUNT>): E
   };
 }
 
-export const whereFindings = ({
-  account,
-  region,
-  verdict,
-  severity,
-  type,
-  rule,
-  state,
-  tag,
-  q,
-}: Partial<FindingFilter>): Prisma.FindingWhereInput => ({
+export const whereFindings = (
+  reach: Reach,
+  { cause, account, region, verdict, severity, type, rule, state, tag, q }: Partial<FindingFilter>,
+): Prisma.FindingWhereInput => ({
   accountId: account,
   region,
   verdict,
@@ -73,20 +71,86 @@ export const whereFindings = ({
   rule,
   stateName: state,
   tags: tag ? { has: tag } : undefined,
-  search: q ? { contains: literally(q.toLowerCase()) } : undefined,
+  cause,
+  AND: [findingsIn(reach), ...wordsIn(q).map((word) => ({ search: { contains: word } }))],
 });
 
-export function listFindings({ db }: Store, filter: FindingFilter): Promise<Page<Episode>> {
-  const { status } = filter;
-  const isClosed = status === "resolved" || status === "out-of-scope";
+/** That a notice or an unknown has ended says nothing, so those are left out unless asked for. */
+export function whereStatus({ status, verdict }: Pick<FindingFilter, "status" | "verdict">): Prisma.FindingWhereInput {
+  return isClosedStatus(status) && !verdict ? { status, verdict: { notIn: ["notice", "unknown"] } } : { status };
+}
+
+const ORDERS: Record<NonNullable<FindingFilter["sort"]>, Prisma.FindingOrderByWithRelationInput[]> = {
+  worst: [{ sortKey: "asc" }],
+  newest: [{ firstSeenAt: "desc" }, { sortKey: "asc" }],
+  oldest: [{ firstSeenAt: "asc" }, { sortKey: "asc" }],
+  // It begins with the resource, in lower case.
+  resource: [{ search: "asc" }, { id: "asc" }],
+};
+
+export function orderOfFindings({
+  sort,
+  status,
+}: Pick<FindingFilter, "sort" | "status">): Prisma.FindingOrderByWithRelationInput[] {
+  return !sort && isClosedStatus(status) ? [{ closedAt: "desc" }, { id: "asc" }] : ORDERS[sort ?? "worst"];
+}
+
+export interface SharedCause {
+  cause: string;
+  findings: number;
+  accounts: number;
+  worst: Episode;
+}
+
+const FEWEST_ACCOUNTS = 3;
+const MOST_SHARED_CAUSES = 10;
+
+/** Causes of open findings in several accounts, such as a shared image that was deleted. */
+export async function sharedCauses({ db, reach }: ScopedStore, filter: FindingFilter): Promise<SharedCause[]> {
+  if (filter.status !== "open" || filter.account || filter.cause) return [];
+  const where = { ...whereFindings(reach, filter), status: "open" };
+  const groups = await db.finding.groupBy({
+    by: ["cause", "accountId"],
+    where: { ...where, cause: { not: null } },
+    _count: true,
+  });
+  const widest = [...groupBy(groups, ({ cause }) => cause ?? "")]
+    .filter(([, some]) => some.length >= FEWEST_ACCOUNTS)
+    .sort(([, a], [, b]) => b.length - a.length);
+  const shared: SharedCause[] = [];
+  for (const [cause, some] of widest.slice(0, MOST_SHARED_CAUSES)) {
+    const worst = await db.finding.findFirst({
+      where: { ...where, cause },
+      orderBy: { sortKey: "asc" },
+      ...WITH_ACCOUNT,
+    });
+    const findings = some.reduce((sum, { _count }) => sum + _count, 0);
+    if (worst) shared.push({ cause, findings, accounts: some.length, worst: episodeOf(worst) });
+  }
+  return shared.sort((a, b) => rankOf(a.worst) - rankOf(b.worst));
+}
+
+export async function countFindings({ db, reach }: ScopedStore, filter: FindingFilter): Promise<Counts> {
+  const groups = await db.finding.groupBy({
+    by: ["verdict"],
+    where: { ...whereFindings(reach, filter), ...whereStatus(filter) },
+    _count: true,
+  });
+  return Object.fromEntries(groups.map(({ verdict, _count }) => [verdict, _count]));
+}
+
+/** `shownApart` are causes whose findings are left out. */
+export function listFindings(
+  { db, reach }: ScopedStore,
+  filter: FindingFilter,
+  shownApart: string[] = [],
+): Promise<Page<Episode>> {
   const where = {
-    ...whereFindings(filter),
-    status,
-    ...(isClosed && !filter.verdict && { verdict: { notIn: ["notice", "unknown"] } }),
+    ...whereFindings(reach, filter),
+    ...whereStatus(filter),
+    OR: shownApart.length > 0 ? [{ cause: null }, { cause: { notIn: shownApart } }] : undefined,
   };
-  const orderBy: Prisma.FindingOrderByWithRelationInput[] = isClosed
-    ? [{ closedAt: "desc" }, { id: "asc" }]
-    : [{ sortKey: "asc" }];
+  const orderBy = orderOfFindings(filter);
   return paged(
     filter.page,
     async (window) => (await db.finding.findMany({ where, orderBy, ...window, ...WITH_ACCOUNT })).map(episodeOf),
@@ -102,14 +166,21 @@ export interface FindingDetail extends Episode {
   hasResource: boolean;
 }
 
-export async function getFinding({ db }: Store, id: string): Promise<FindingDetail> {
-  const row = await db.finding.findUnique({ where: { id }, ...WITH_ACCOUNT });
+export async function getFinding({ db, reach }: ScopedStore, id: string): Promise<FindingDetail> {
+  const row = await db.finding.findFirst({ where: { id, ...findingsIn(reach) }, ...WITH_ACCOUNT });
   if (!row) throw new NotFoundError("There is no such finding.");
   const { accountId, status, sortKey, fingerprint } = row;
   const group = sortKey.slice(0, -(fingerprint.length + 2));
   const rule = row.ignoreRuleId && (await db.ignoreRule.findUnique({ where: { id: row.ignoreRuleId } }));
   const related = await db.finding.findMany({
-    where: { accountId, status, id: { not: id }, toSeq: row.toSeq, sortKey: { startsWith: literally(group) } },
+    where: {
+      accountId,
+      status,
+      id: { not: id },
+      toSeq: row.toSeq,
+      sortKey: { startsWith: literally(group) },
+      ...findingsIn(reach),
+    },
     orderBy: { sortKey: "asc" },
     take: 20,
     ...WITH_ACCOUNT,
@@ -119,7 +190,7 @@ export async function getFinding({ db }: Store, id: string): Promise<FindingDeta
     events: await db.reviewEvent.findMany({ where: { findingId: id }, orderBy: { at: "asc" } }),
     ignoredBy: rule ? STORED.ignoreRule(rule.data) : undefined,
     sameCause: related.map(episodeOf),
-    hasResource: (await db.resource.count({ where: { accountId, key: row.resourceKey } })) > 0,
+    hasResource: (await db.resource.count({ where: { accountId, key: row.resourceKey, ...resourcesIn(reach) } })) > 0,
   };
 }
 

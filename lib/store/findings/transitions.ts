@@ -35,7 +35,7 @@ async function continueFindings(
     UPDATE "Finding" f SET held = false, "statusReason" = NULL, "lastSeenAt" = NULL, status = g.status, "ignoreRuleId" = g."ignoreRuleId",
       fingerprint = g.fingerprint, verdict = g.verdict, severity = g.severity, "worstSeverity" = g."worstSeverity", rule = g.rule, origin = g.origin,
       type = g.type, region = g.region, "resourceKey" = g."resourceKey", "sourceId" = g."sourceId", "stateName" = g."stateName", tags = g.tags,
-      search = g.search, "sortKey" = g."sortKey", "valuesDigest" = g."valuesDigest", "dataDigest" = g."dataDigest", data = g.data
+      cause = g.cause, search = g.search, "sortKey" = g."sortKey", "valuesDigest" = g."valuesDigest", "dataDigest" = g."dataDigest", data = g.data
     FROM json_populate_recordset(NULL::"Finding", ${rows}::json) g WHERE f.id = g.id AND f.id = ANY(${idsWhere(Boolean)})`;
 
   const news = idsWhere(({ isNews }) => isNews);

@@ -6,10 +6,12 @@ import type { IgnoreRule } from "@/lib/model/findings/ignore";
 import { hides } from "@/lib/model/findings/ignore";
 import type { ReportedFinding } from "@/lib/model/findings/report";
 import { STORED } from "@/lib/model/installation/documents";
-import type { Tx } from "../database/database";
 import { whereFindings } from "../findings/findings";
-import type { ReviewEvent, SignOff } from "../generated/client";
+import type { Prisma, ReviewEvent, SignOff } from "../generated/client";
 import { ignoreRulesAt } from "../reviews/ignore-rules";
+import { requireReach, signOffsIn } from "../scope/conditions";
+import type { Reach, ScopedStore } from "../scope/reach";
+import { EVERYTHING } from "../scope/reach";
 import type { ReportRequest } from "./reports";
 
 export interface Past {
@@ -19,24 +21,29 @@ export interface Past {
   signOff?: SignOff;
 }
 
+/** One team's sign-off does not speak for a report of the whole account. */
+export const coveringAll = (reach: Reach): Prisma.SignOffWhereInput =>
+  reach === EVERYTHING ? { teams: { isEmpty: true } } : signOffsIn(reach);
+
 export async function pastAskedFor(
-  db: Tx,
+  { db, reach }: ScopedStore,
   { account, snapshot, evaluation, signOff: id }: ReportRequest,
 ): Promise<(Past & { accountId: string }) | undefined> {
   if (id) {
-    const signOff = await db.signOff.findFirst({ where: { id, accountId: account } });
+    const signOff = await db.signOff.findFirst({ where: { id, accountId: account, ...signOffsIn(reach) } });
     if (!signOff) throw new NotFoundError("There is no such sign-off. It may have been pruned.");
     return { accountId: signOff.accountId, seq: signOff.evaluationSeq, time: signOff.at, signOff };
   }
   if (snapshot === undefined && evaluation === undefined) return undefined;
   if (!account) throw new InputError("Name the account that the snapshot belongs to.");
+  requireReach(reach, account);
   const found = await db.evaluation.findFirst({
     where: { accountId: account, snapshotSeq: snapshot, seq: evaluation },
     orderBy: { seq: "desc" },
   });
   if (!found) throw new NotFoundError("That snapshot was never evaluated, or has been pruned.");
   const signOff = await db.signOff.findFirst({
-    where: { accountId: account, evaluationSeq: found.seq },
+    where: { accountId: account, evaluationSeq: found.seq, ...coveringAll(reach) },
     orderBy: { at: "asc" },
   });
   const next = await db.evaluation.findFirst({
@@ -58,14 +65,14 @@ function reviewAt(last: ReviewEvent | undefined, time: Date): string | undefined
 
 /** With the rule that hid each, if one did. */
 export async function findingsAt(
-  db: Tx,
+  { db, reach }: ScopedStore,
   request: ReportRequest,
   { seq, time }: Past,
 ): Promise<{ finding: ReportedFinding; hiddenBy?: IgnoreRule }[]> {
   const rules = await ignoreRulesAt(db, time, true);
   const rows = await db.finding.findMany({
     where: {
-      ...whereFindings({ ...request, severity: undefined }),
+      ...whereFindings(reach, { ...request, severity: undefined }),
       fromSeq: { lte: seq },
       OR: [{ toSeq: null }, { toSeq: { gt: seq } }],
       absences: { none: { fromSeq: { lte: seq }, toSeq: { gt: seq } } },

@@ -2,13 +2,16 @@ import { groupBy, unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import { describeRule } from "@/lib/model/findings/ignore";
 import type { PeriodReport } from "@/lib/model/findings/report";
+import { LONGEST_PERIOD_DAYS } from "@/lib/model/findings/report";
 import { ALARM_VERDICTS } from "@/lib/model/findings/verdicts";
 import { STORED } from "@/lib/model/installation/documents";
-import type { Tx } from "../database/database";
+import { ruleTest } from "../reviews/ignore-rules";
+import { accountsIn, findingsIn, signOffsIn, sourcesIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { EVERYTHING } from "../scope/reach";
 import { getSettings } from "../settings";
-import { DAY_MS, dayOf, type Store } from "../store";
+import { DAY_MS, dayOf } from "../store";
 
-const LONGEST_DAYS = 731;
 type Span = { firstSeenAt: Date; closedAt: Date | null };
 
 const openAt = (findings: Span[], time: Date): number =>
@@ -30,13 +33,18 @@ function repairTimes(resolved: (Span & { verdict: string })[]): PeriodReport["re
 const earliest = (times: (Date | null | undefined)[]): Date | undefined =>
   unique(times.map((time) => time ?? undefined)).sort((a, b) => Number(a) - Number(b))[0];
 
-async function exceptionsIn(db: Tx, ids: string[], start: Date, end: Date): Promise<PeriodReport["exceptions"]> {
+async function exceptionsIn(
+  { db, reach }: ScopedStore,
+  ids: string[],
+  start: Date,
+  end: Date,
+): Promise<PeriodReport["exceptions"]> {
   const rules = await db.ignoreRule.findMany({
     where: { createdAt: { lt: end }, OR: [{ endedAt: null }, { endedAt: { gte: start } }] },
   });
   const events = await db.reviewEvent.findMany({
     where: {
-      finding: { accountId: { in: ids }, OR: [{ closedAt: null }, { closedAt: { gte: start } }] },
+      finding: { ...findingsIn(reach), accountId: { in: ids }, OR: [{ closedAt: null }, { closedAt: { gte: start } }] },
     },
     include: { finding: { select: { data: true, closedAt: true } } },
     orderBy: [{ at: "asc" }, { id: "asc" }],
@@ -48,8 +56,16 @@ async function exceptionsIn(db: Tx, ids: string[], start: Date, end: Date): Prom
   const standing = reviews.filter(
     ({ action, at, until }) => /^(acknowledge|snooze)$/.test(action) && at < end && !(until && until < start),
   );
+  const isOwn = await ruleTest(
+    db,
+    reach,
+    rules.map(({ data }) => STORED.ignoreRule(data)),
+  );
+  const hiding = await db.finding.groupBy({ by: ["ignoreRuleId"], where: { status: "ignored", ...findingsIn(reach) } });
+  const concernsViewer = ({ id, data }: (typeof rules)[number]): boolean =>
+    isOwn(STORED.ignoreRule(data)) || hiding.some(({ ignoreRuleId }) => ignoreRuleId === id);
   return [
-    ...rules.flatMap(({ data, createdBy, createdAt, endedAt, expiresAt }) => {
+    ...rules.filter(concernsViewer).flatMap(({ data, createdBy, createdAt, endedAt, expiresAt }) => {
       const rule = STORED.ignoreRule(data);
       return rule.account && !ids.includes(rule.account)
         ? []
@@ -78,22 +94,22 @@ async function exceptionsIn(db: Tx, ids: string[], start: Date, end: Date): Prom
 
 /** `from` and `to` are days in UTC, both included. */
 export async function buildPeriodReport(
-  store: Store,
+  store: ScopedStore,
   from: string,
   to: string,
   account?: string,
   now = new Date(),
 ): Promise<PeriodReport> {
-  const { db } = store;
+  const { db, reach } = store;
   const [start, end] = [new Date(from), new Date(Date.parse(to) + DAY_MS)];
   const length = (Number(end) - Number(start)) / DAY_MS;
-  if (length < 1 || length > LONGEST_DAYS)
+  if (length < 1 || length > LONGEST_PERIOD_DAYS)
     throw new InputError("The period must end after it starts, and last two years at most.");
   const during = { gte: start, lt: end };
   const existed = { OR: [{ removedAt: null }, { removedAt: { gte: start } }] };
   const accounts = await db.account.findMany({
-    where: { id: account, createdAt: { lt: end }, ...existed },
-    orderBy: { name: "asc" },
+    where: { id: account, createdAt: { lt: end }, ...existed, ...accountsIn(reach) },
+    orderBy: { sortName: "asc" },
   });
   const accountId = { in: accounts.map(({ id }) => id) };
   const scans = await db.scan.groupBy({
@@ -103,7 +119,7 @@ export async function buildPeriodReport(
     _sum: { missed: true },
   });
   const sources = await db.source.findMany({
-    where: { ...existed, versions: { some: { createdAt: { lt: end } } } },
+    where: { ...existed, ...sourcesIn(reach), versions: { some: { createdAt: { lt: end } } } },
     select: { name: true, accounts: true },
     orderBy: { name: "asc" },
   });
@@ -111,6 +127,7 @@ export async function buildPeriodReport(
     where: {
       accountId,
       origin: "live",
+      ...findingsIn(reach),
       verdict: { in: ALARM_VERDICTS },
       firstSeenAt: { lt: end },
       OR: [{ closedAt: null }, { closedAt: { gte: start } }],
@@ -121,7 +138,7 @@ export async function buildPeriodReport(
     some.filter((finding) => finding.status === status && finding.closedAt && finding.closedAt < end);
   const byAccount = groupBy(findings, (finding) => finding.accountId);
   const signOffs = await db.signOff.findMany({
-    where: { accountId, at: during },
+    where: { accountId, at: during, ...signOffsIn(reach) },
     orderBy: { at: "asc" },
     include: { account: { select: { name: true } } },
   });
@@ -152,7 +169,7 @@ export async function buildPeriodReport(
     days: Array.from({ length }, (_, at) => new Date(Number(start) + at * DAY_MS))
       .filter((day) => day <= now)
       .map((day) => ({ day: dayOf(day), open: openAt(findings, new Date(Number(day) + DAY_MS)) })),
-    exceptions: await exceptionsIn(db, accountId.in, start, end),
+    exceptions: await exceptionsIn(store, accountId.in, start, end),
     signOffs: signOffs.map(({ account: { name }, by, at, comment, open }) => ({
       account: name,
       by,
@@ -165,6 +182,7 @@ export async function buildPeriodReport(
       ...(Number(now) - Number(start) > evidenceMonths * 30 * DAY_MS
         ? [`Records older than ${evidenceMonths} months are pruned, so the start of the period is incomplete.`]
         : []),
+      ...(reach === EVERYTHING ? [] : [`It covers only team ${reach.teams.join(" and ")}.`]),
       ...(accounts.some(({ mode }) => mode === "sample") ? ["It includes sample data."] : []),
     ],
   };

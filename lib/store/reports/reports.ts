@@ -13,13 +13,16 @@ import {
 import { STORED } from "@/lib/model/installation/documents";
 import type { FindingFilter } from "@/lib/model/installation/filters";
 import { getAccount } from "../accounts/overview";
+import { detailsInReach } from "../accounts/team-share";
 import type { Tx } from "../database/database";
 import { detailsAt } from "../findings/evaluation-inputs";
-import { whereFindings } from "../findings/findings";
-import type { Account } from "../generated/client";
-import type { Store } from "../store";
+import { orderOfFindings, whereFindings, whereStatus } from "../findings/findings";
+import type { Account, SignOff } from "../generated/client";
+import { accountsIn, reachesTeam } from "../scope/conditions";
+import type { Reach, ScopedStore } from "../scope/reach";
+import { EVERYTHING, reachOfTeams } from "../scope/reach";
 import type { Past } from "./past";
-import { findingsAt, pastAskedFor } from "./past";
+import { coveringAll, findingsAt, pastAskedFor } from "./past";
 
 export type ReportRequest = Omit<FindingFilter, "page"> & { snapshot?: number; evaluation?: number; signOff?: string };
 type Coverage = Pick<ReportHead, "accounts" | "notRead" | "notChecked" | "plans" | "checked" | "unclaimed">;
@@ -27,20 +30,25 @@ type Coverage = Pick<ReportHead, "accounts" | "notRead" | "notChecked" | "plans"
 const BATCH = 500;
 
 async function cover(
-  db: Tx,
+  store: ScopedStore,
   coverage: Coverage,
   { id: accountId, name, regions, evaluationSeq }: Account,
   past: Past | undefined,
 ): Promise<void> {
   const seq = past?.seq ?? evaluationSeq;
-  const details = await detailsAt(db, accountId, seq);
+  const { db, reach } = store;
+  const whole = await detailsAt(db, accountId, seq);
+  const details = whole && (await detailsInReach(store, accountId, whole));
   const evaluation = await db.evaluation.findUnique({ where: { accountId_seq: { accountId, seq } } });
   const snapshot =
     evaluation &&
     (await db.snapshot.findUnique({ where: { accountId_seq: { accountId, seq: evaluation.snapshotSeq } } }));
   const signed = past
     ? past.signOff
-    : await db.signOff.findFirst({ where: { accountId, evaluationSeq }, orderBy: { at: "desc" } });
+    : await db.signOff.findFirst({
+        where: { accountId, evaluationSeq, ...coveringAll(reach) },
+        orderBy: { at: "desc" },
+      });
   coverage.accounts.push({
     account: accountId,
     name,
@@ -101,11 +109,15 @@ interface Content extends Pick<Report, "findings"> {
   hidden: [rule: IgnoreRule | undefined, count: number][];
 }
 
-async function presentContent(db: Tx, request: ReportRequest, accounts: Account[]): Promise<Content> {
-  const where = whereFindings(request);
+async function presentContent(
+  { db, reach }: ScopedStore,
+  request: ReportRequest,
+  accounts: Account[],
+): Promise<Content> {
+  const where = whereFindings(reach, request);
   const found = await db.finding.findMany({
-    where: { ...where, status: request.status },
-    orderBy: { sortKey: "asc" },
+    where: { ...where, ...whereStatus(request) },
+    orderBy: orderOfFindings(request),
     select: { id: true, verdict: true },
   });
   const hidden = await db.finding.groupBy({
@@ -129,8 +141,8 @@ async function presentContent(db: Tx, request: ReportRequest, accounts: Account[
   };
 }
 
-async function pastContent(db: Tx, request: ReportRequest, past: Past): Promise<Content> {
-  const all = await findingsAt(db, request, past);
+async function pastContent(store: ScopedStore, request: ReportRequest, past: Past): Promise<Content> {
+  const all = await findingsAt(store, request, past);
   const findings = all
     .filter(({ hiddenBy }) => Boolean(hiddenBy) === (request.status === "ignored"))
     .map(({ finding }) => finding);
@@ -141,28 +153,39 @@ async function pastContent(db: Tx, request: ReportRequest, past: Past): Promise<
   };
 }
 
-function scopeOf({ status, snapshot, evaluation, signOff: _signOff, account, ...filters }: ReportRequest): string {
-  const narrowed = Object.entries(filters).flatMap(([name, value]) =>
-    value ? `${name === "q" ? "text" : name} ${value}` : [],
-  );
+const FILTERS = ["region", "type", "state", "tag", "q", "verdict", "severity", "rule", "cause"] as const;
+
+function scopeOf(reach: Reach, request: ReportRequest): string {
+  const { status, snapshot, evaluation, account } = request;
+  const narrowed = [
+    ...(reach === EVERYTHING ? [] : [`team ${reach.teams.join(" or ")}`]),
+    ...FILTERS.flatMap((name) => (request[name] ? `${name === "q" ? "text" : name} ${request[name]}` : [])),
+  ];
   const when = snapshot ? ` as of snapshot ${snapshot}` : evaluation ? ` as of evaluation ${evaluation}` : "";
   return `${status} findings of ${account ? `account ${account}` : "all accounts"}${when}${narrowed.length > 0 ? `, only with ${narrowed.join(", ")}` : ""}`;
 }
 
-export async function buildReport(store: Store, asked: ReportRequest): Promise<Report> {
-  const { db } = store;
-  const past = await pastAskedFor(db, asked);
+/** A team's sign-off is evidence of that team's findings only. */
+async function narrowedTo(store: ScopedStore, signed: SignOff | undefined): Promise<ScopedStore> {
+  const teams = signed?.teams.filter((team) => reachesTeam(store.reach, team)) ?? [];
+  return teams.length > 0 ? { ...store, reach: await reachOfTeams(store.db, teams) } : store;
+}
+
+export async function buildReport(viewers: ScopedStore, asked: ReportRequest): Promise<Report> {
+  const past = await pastAskedFor(viewers, asked);
+  const store = await narrowedTo(viewers, past?.signOff);
+  const { db, reach } = store;
   const request = past ? { ...asked, account: past.accountId, evaluation: past.seq } : asked;
   const accounts = await db.account.findMany({
-    where: { id: request.account, removedAt: past ? undefined : null },
-    orderBy: { name: "asc" },
+    where: { id: request.account, removedAt: past ? undefined : null, ...accountsIn(reach) },
+    orderBy: { sortName: "asc" },
   });
   if (request.account && accounts.length === 0)
     throw new NotFoundError(`The account ${request.account} is not set up.`);
   const coverage: Coverage = { accounts: [], notRead: [], notChecked: [], plans: [], checked: 0, unclaimed: 0 };
   const notes: string[] = [];
   for (const account of accounts) {
-    await cover(db, coverage, account, past);
+    await cover(store, coverage, account, past);
     if (!past)
       notes.push(
         ...(await getAccount(store, account.id)).doubts
@@ -171,16 +194,20 @@ export async function buildReport(store: Store, asked: ReportRequest): Promise<R
       );
   }
 
-  const { counts, hidden, findings } = past
-    ? await pastContent(db, request, past)
-    : await presentContent(db, request, accounts);
-  const status = statusOf(counts, coverage.checked);
+  const contentOf = (wanted: ReportRequest): Promise<Content> =>
+    past ? pastContent(store, wanted, past) : presentContent(store, wanted, accounts);
+  const { counts, hidden, findings } = await contentOf(request);
+  // What a filter leaves out is still wrong, so the status is that of all open findings.
+  const isPart = request.status !== "open" || FILTERS.some((name) => request[name]);
+  const open = isPart ? (await contentOf({ account: request.account, status: "open" })).counts : counts;
+  const status = statusOf(open, coverage.checked);
   const isDoubtful =
     notes.length > 0 || coverage.notRead.some(({ status, optional }) => status !== "absent" && !optional);
   const head: ReportHead = {
     version: 1,
     generatedAt: new Date().toISOString(),
-    scope: scopeOf(request),
+    scope: scopeOf(reach, request),
+    part: isPart ? { status: request.status, open } : undefined,
     status: status === "in-sync" && isDoubtful ? "incomplete" : status,
     counts,
     ...coverage,

@@ -1,11 +1,14 @@
 import { chunks, groupBy, unique } from "@/lib/base/collections";
-import { InputError, NotFoundError } from "@/lib/base/errors";
+import { InputError, NotFoundError, RefusedError } from "@/lib/base/errors";
 import type { Finding } from "@/lib/model/findings/finding";
 import { hides, type Ignorable, type IgnoreRule, isExpired } from "@/lib/model/findings/ignore";
 import { STORED } from "@/lib/model/installation/documents";
 import { touchAccounts } from "../accounts/accounts";
 import { refreshCounts, refreshTotals } from "../accounts/counts";
 import type { Tx } from "../database/database";
+import { findingsIn, reachesAllOf, resourcesIn } from "../scope/conditions";
+import type { Reach, ScopedStore } from "../scope/reach";
+import { EVERYTHING } from "../scope/reach";
 import type { Store } from "../store";
 
 export type StoredIgnoreRule = IgnoreRule & { id: string; createdBy: string; createdAt: Date; hidden: number };
@@ -87,8 +90,38 @@ export async function addRulesWithin(tx: Tx, rules: IgnoreRule[], createdBy: str
   return created.map(({ id }) => id);
 }
 
-export const addIgnoreRules = ({ db }: Store, rules: IgnoreRule[], by: string, now = new Date()): Promise<string[]> =>
-  db.$transaction((tx) => addRulesWithin(tx, rules, by, now));
+/** A team's rule names an account that is wholly its own, or else one of its resources. */
+export async function ruleTest(db: Tx, reach: Reach, rules: IgnoreRule[]): Promise<(rule: IgnoreRule) => boolean> {
+  if (reach === EVERYTHING) return () => true;
+  const keys = unique(rules.map(({ resource }) => resource));
+  const resources = await db.resource.findMany({
+    where: { key: { in: keys }, ...resourcesIn(reach) },
+    select: { accountId: true, key: true },
+  });
+  const findings = await db.finding.groupBy({
+    by: ["accountId", "resourceKey"],
+    where: { resourceKey: { in: keys }, toSeq: null, ...findingsIn(reach) },
+  });
+  const own = new Set([
+    ...resources.map(({ accountId, key }) => `${accountId} ${key}`),
+    ...findings.map(({ accountId, resourceKey }) => `${accountId} ${resourceKey}`),
+  ]);
+  return ({ account = "", resource }) => reachesAllOf(reach, account) || own.has(`${account} ${resource}`);
+}
+
+export async function addIgnoreRules(
+  { db, reach }: ScopedStore,
+  rules: IgnoreRule[],
+  by: string,
+  now = new Date(),
+): Promise<string[]> {
+  if (!rules.every(await ruleTest(db, reach, rules)))
+    throw new RefusedError(
+      403,
+      "A team's rule must name one of its accounts. In an account that it shares, it must name one of its resources too.",
+    );
+  return db.$transaction((tx) => addRulesWithin(tx, rules, by, now));
+}
 
 async function endRules(
   { db }: Store,
@@ -106,24 +139,35 @@ async function endRules(
   return ids.length;
 }
 
-export async function removeIgnoreRule(store: Store, id: string): Promise<void> {
-  if ((await endRules(store, { id }, new Date())) === 0) throw new NotFoundError("There is no such ignore rule.");
+export async function removeIgnoreRule(store: ScopedStore, id: string): Promise<void> {
+  const row = await store.db.ignoreRule.findUnique({ where: { id } });
+  const rules = row ? [STORED.ignoreRule(row.data)] : [];
+  const isOwn = rules.some(await ruleTest(store.db, store.reach, rules));
+  if (!isOwn || (await endRules(store, { id }, new Date())) === 0)
+    throw new NotFoundError("There is no such ignore rule.");
 }
 
 export const expireIgnoreRules = (store: Store, now: Date): Promise<number> =>
   endRules(store, { expiresAt: { lte: now } }, now);
 
-export async function listIgnoreRules({ db }: Store): Promise<StoredIgnoreRule[]> {
-  const groups = await db.finding.groupBy({ by: ["ignoreRuleId"], where: { status: "ignored" }, _count: true });
+export async function listIgnoreRules({ db, reach }: ScopedStore): Promise<StoredIgnoreRule[]> {
+  const groups = await db.finding.groupBy({
+    by: ["ignoreRuleId"],
+    where: { status: "ignored", ...findingsIn(reach) },
+    _count: true,
+  });
   const hidden = new Map(groups.map(({ ignoreRuleId, _count }) => [ignoreRuleId, _count]));
   const rules = await db.ignoreRule.findMany({ where: { endedAt: null }, orderBy: { createdAt: "desc" } });
-  return rules.map(({ id, data, createdBy, createdAt }) => ({
+  const all = rules.map(({ id, data, createdBy, createdAt }) => ({
     ...STORED.ignoreRule(data),
     id,
     createdBy,
     createdAt,
     hidden: hidden.get(id) ?? 0,
   }));
+  const isOwn = await ruleTest(db, reach, all);
+  // Whoever is kept from seeing a finding may know by which rule.
+  return all.filter((rule) => rule.hidden > 0 || isOwn(rule));
 }
 
 export interface IgnorePreview {
@@ -131,9 +175,9 @@ export interface IgnorePreview {
   findings: Pick<Finding, "account" | "resource" | "attributeKey" | "verdict" | "fingerprint">[];
 }
 
-export async function previewIgnoreRule({ db }: Store, rule: IgnoreRule): Promise<IgnorePreview> {
+export async function previewIgnoreRule({ db, reach }: ScopedStore, rule: IgnoreRule): Promise<IgnorePreview> {
   const rows = await db.finding.findMany({
-    where: { status: "open", accountId: rule.account, rule: rule.rule },
+    where: { status: "open", accountId: rule.account, rule: rule.rule, ...findingsIn(reach) },
     orderBy: { sortKey: "asc" },
     select: { data: true },
   });

@@ -6,8 +6,12 @@ import { ALARM_VERDICTS } from "@/lib/model/findings/verdicts";
 import { STORED } from "@/lib/model/installation/documents";
 import { lockAccount } from "../accounts/accounts";
 import { refreshCounts } from "../accounts/counts";
+import { asSeenBy } from "../accounts/team-share";
 import { type Episode, episodeOf, WITH_ACCOUNT } from "../findings/findings";
-import type { Account, SignOff } from "../generated/client";
+import type { Account, Prisma, SignOff } from "../generated/client";
+import { accountsIn, findingsIn, reachesAllOf, requireReach, signOffsIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { EVERYTHING } from "../scope/reach";
 import type { GoneState } from "../states/gone-states";
 import { goneStates } from "../states/gone-states";
 import type { Store } from "../store";
@@ -28,7 +32,7 @@ export interface ReviewGroup {
 
 /** Accounts are taken whole where they fit, since a sign-off covers a whole account. */
 export async function reviewQueue(
-  { db }: Store,
+  store: ScopedStore,
   account?: string,
 ): Promise<{
   groups: ReviewGroup[];
@@ -36,18 +40,17 @@ export async function reviewQueue(
   quiet: { account: string; evaluation: number }[];
   goneStates: GoneState[];
 }> {
-  const accounts = await db.account.findMany({
-    where: { id: account, removedAt: null, evaluationSeq: { gt: 0 } },
-    orderBy: [{ worstRank: "asc" }, { name: "asc" }],
-  });
+  const { db, reach } = store;
+  const where = { id: account, removedAt: null, evaluationSeq: { gt: 0 }, ...accountsIn(reach) };
+  const accounts = await asSeenBy(store, await db.account.findMany({ where, orderBy: { sortName: "asc" } }));
+  accounts.sort((a, b) => a.worstRank - b.worstRank);
   const waiting = accounts.filter(({ toReview }) => toReview > 0);
   const groups: ReviewGroup[] = [];
   let room = ITEMS_AT_ONCE;
   for (const { id, name, evaluationSeq, snapshotSeq, signedAt, toReview } of waiting) {
     if (groups.length > 0 && (toReview > room || groups.length === 30)) break;
-    const where = { accountId: id, news: { not: null }, status: { not: "ignored" } };
     const rows = await db.finding.findMany({
-      where,
+      where: { accountId: id, news: { not: null }, status: { not: "ignored" }, ...findingsIn(reach) },
       orderBy: [{ status: "asc" }, { sortKey: "asc" }],
       take: room,
       ...WITH_ACCOUNT,
@@ -69,7 +72,7 @@ export async function reviewQueue(
   return {
     groups,
     moreAccounts: waiting.length - groups.length,
-    goneStates: await goneStates(db, account),
+    goneStates: await goneStates(store, account),
     quiet: quiet.map(({ id, evaluationSeq }) => ({ account: id, evaluation: evaluationSeq })),
   };
 }
@@ -86,7 +89,7 @@ export interface Review {
 const OUTCOMES = { acknowledge: "acknowledged", snooze: "snoozed", ignore: null, reopen: null } as const;
 
 export function reviewFindings(
-  { db }: Store,
+  { db, reach }: ScopedStore,
   { findings: ids, action, comment, until, seen = {} }: Review,
   by: string,
   now = new Date(),
@@ -95,7 +98,7 @@ export function reviewFindings(
     throw new InputError("Snooze until a date in the future.");
   if (action === "ignore" && !comment) throw new InputError("Give a reason for ignoring.");
   return db.$transaction(async (tx) => {
-    const where = { id: { in: ids } };
+    const where = { id: { in: ids }, ...findingsIn(reach) };
     // An evaluation must not change the values between the look at them and the review.
     const accounts: Account[] = [];
     for (const { accountId } of await tx.finding.groupBy({ by: ["accountId"], where, orderBy: { accountId: "asc" } }))
@@ -156,9 +159,17 @@ export async function wakeSnoozed({ db }: Store, now: Date): Promise<void> {
     });
 }
 
-/** Signs off the evaluation that the reviewer saw. Whatever came later stays to be reviewed. */
+const openAtEvaluation = (accountId: string, seq: number): Prisma.FindingWhereInput => ({
+  accountId,
+  fromSeq: { lte: seq },
+  OR: [{ toSeq: null }, { toSeq: { gt: seq } }],
+  status: { not: "ignored" },
+  verdict: { in: ALARM_VERDICTS },
+});
+
+/** Signs off the evaluation that the reviewer saw, as far as they reach. Whatever came later stays to be reviewed. */
 export const signOff = (
-  { db }: Store,
+  { db, reach }: ScopedStore,
   accounts: { account: string; evaluation?: number }[],
   comment: string,
   by: string,
@@ -167,6 +178,8 @@ export const signOff = (
   db.$transaction(async (tx) => {
     const signed: SignOff[] = [];
     for (const { account: accountId, evaluation } of [...accounts].sort((a, b) => a.account.localeCompare(b.account))) {
+      requireReach(reach, accountId);
+      const isWhole = reachesAllOf(reach, accountId);
       const account = await lockAccount(tx, accountId);
       const seq = evaluation ?? account.evaluationSeq;
       const seen = await tx.evaluation.findUnique({ where: { accountId_seq: { accountId, seq } } });
@@ -179,24 +192,30 @@ export const signOff = (
             snapshotSeq: seen.snapshotSeq,
             by,
             comment,
-            open: alarmsIn(STORED.counts(seen.counts)),
+            teams: isWhole || reach === EVERYTHING ? [] : reach.teams,
+            open: isWhole
+              ? alarmsIn(STORED.counts(seen.counts))
+              : await tx.finding.count({ where: { ...openAtEvaluation(accountId, seq), ...findingsIn(reach) } }),
             at: now,
           },
         }),
       );
       await tx.finding.updateMany({
-        where: { accountId, news: { not: null }, newsSeq: { lte: seq } },
+        where: { accountId, news: { not: null }, newsSeq: { lte: seq }, ...findingsIn(reach) },
         data: { news: null },
       });
-      await tx.account.update({ where: { id: accountId }, data: { signedAt: now } });
+      if (isWhole) await tx.account.update({ where: { id: accountId }, data: { signedAt: now } });
       await refreshCounts(tx, accountId);
     }
     return signed;
   });
 
-export const listSignOffs = ({ db }: Store, account?: string): Promise<(SignOff & { account: { name: string } })[]> =>
+export const listSignOffs = (
+  { db, reach }: ScopedStore,
+  account?: string,
+): Promise<(SignOff & { account: { name: string } })[]> =>
   db.signOff.findMany({
-    where: { accountId: account },
+    where: { accountId: account, ...signOffsIn(reach) },
     orderBy: { at: "desc" },
     take: 20,
     include: { account: { select: { name: true } } },

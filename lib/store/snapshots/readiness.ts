@@ -10,13 +10,16 @@ import type { Readiness } from "@/lib/model/findings/views";
 import { READINESS_STATUSES } from "@/lib/model/findings/views";
 import { STORED } from "@/lib/model/installation/documents";
 import { requireAccount } from "../accounts/accounts";
-import type { Tx } from "../database/database";
 import type { Prisma } from "../generated/client";
-import type { Page, Store } from "../store";
-import { DAY_MS, literally, paged } from "../store";
+import { accountsIn, requireReach, resourcesIn } from "../scope/conditions";
+import type { Reach, ScopedStore } from "../scope/reach";
+import { EVERYTHING, unscoped } from "../scope/reach";
+import type { Page } from "../store";
+import { DAY_MS, paged, wordsIn } from "../store";
 import { BATCH } from "./snapshots";
 
 export interface ReadinessFilter {
+  team?: string;
   account?: string;
   status?: Readiness["status"];
   q?: string;
@@ -26,15 +29,18 @@ export interface ReadinessFilter {
 const SELECTED = { accountId: true, view: true, account: { select: { name: true, snapshotAt: true } } } as const;
 const LAUNCHERS = { readiness: { not: null }, account: { removedAt: null } };
 
-const whereReadiness = ({ account, status, q }: ReadinessFilter): Prisma.ResourceWhereInput => ({
+const whereReadiness = (reach: Reach, { account, status, q }: ReadinessFilter): Prisma.ResourceWhereInput => ({
   ...LAUNCHERS,
   ...(status && { readiness: status }),
   accountId: account,
-  search: q ? { contains: literally(q.toLowerCase()) } : undefined,
+  AND: [resourcesIn(reach), ...wordsIn(q).map((word) => ({ search: { contains: word } }))],
 });
 
-async function countByStatus(db: Tx, filter: ReadinessFilter): Promise<Record<Readiness["status"], number>> {
-  const groups = await db.resource.groupBy({ by: ["readiness"], where: whereReadiness(filter), _count: true });
+async function countByStatus(
+  { db, reach }: ScopedStore,
+  filter: ReadinessFilter,
+): Promise<Record<Readiness["status"], number>> {
+  const groups = await db.resource.groupBy({ by: ["readiness"], where: whereReadiness(reach, filter), _count: true });
   const count = (status: string): number => groups.find(({ readiness }) => readiness === status)?._count ?? 0;
   return { blocked: count("blocked"), "at-risk": count("at-risk"), unproven: count("unproven"), ready: count("ready") };
 }
@@ -59,21 +65,23 @@ function entryOf({
 
 /** Worst first. */
 async function entriesIn(
-  db: Tx,
+  store: ScopedStore,
   filter: ReadinessFilter,
   window: { skip: number; take: number },
 ): Promise<ReadinessEntry[]> {
-  const counts = await countByStatus(db, filter);
+  const { db, reach } = store;
+  const counts = await countByStatus(store, filter);
   const entries: ReadinessEntry[] = [];
   let { skip } = window;
   for (const status of READINESS_STATUSES) {
     const take = window.take - entries.length;
     if (skip < counts[status] && take > 0) {
-      const orderBy = [{ name: "asc" as const }, { accountId: "asc" as const }, { key: "asc" as const }];
+      // It begins with the name, in lower case.
+      const orderBy = [{ search: "asc" as const }, { accountId: "asc" as const }, { key: "asc" as const }];
       entries.push(
         ...(
           await db.resource.findMany({
-            where: whereReadiness({ ...filter, status }),
+            where: whereReadiness(reach, { ...filter, status }),
             orderBy,
             skip,
             take,
@@ -88,14 +96,14 @@ async function entriesIn(
 }
 
 /** Why an account may have groups or fleets that are not listed here, or no longer be as it was read. */
-async function blindSpotsIn(store: Store, account: string | undefined): Promise<string[]> {
+async function blindSpotsIn(store: ScopedStore, account: string | undefined): Promise<string[]> {
   const actions = unique(
     [...LAUNCHER_TYPES.map(({ listing }) => listing), clusters, nodeGroupNames].map(({ action }) => action),
   );
   const spots: string[] = [];
   for (const each of await store.db.account.findMany({
-    where: { id: account, removedAt: null },
-    orderBy: { name: "asc" },
+    where: { id: account, removedAt: null, ...accountsIn(store.reach) },
+    orderBy: { sortName: "asc" },
   })) {
     const { name, evaluationSeq, evaluationError, unlistedLaunchers } = each;
     if (evaluationSeq === 0) spots.push(`${name} has not been read yet.`);
@@ -117,64 +125,80 @@ async function blindSpotsIn(store: Store, account: string | undefined): Promise<
 }
 
 export async function listReadiness(
-  store: Store,
+  store: ScopedStore,
   filter: ReadinessFilter,
 ): Promise<Page<ReadinessEntry> & Pick<ReadinessReport, "counts" | "blindSpots">> {
   const { db } = store;
   const page = await paged(
     filter.page ?? 1,
-    (window) => entriesIn(db, filter, window),
-    (window) => db.resource.count({ where: whereReadiness(filter), ...window }),
+    (window) => entriesIn(store, filter, window),
+    (window) => db.resource.count({ where: whereReadiness(store.reach, filter), ...window }),
   );
   return {
     ...page,
-    counts: await countByStatus(db, { ...filter, status: undefined }),
+    counts: await countByStatus(store, { ...filter, status: undefined }),
     blindSpots: await blindSpotsIn(store, filter.account),
   };
 }
 
-export async function buildReadinessReport(store: Store, filter: ReadinessFilter): Promise<ReadinessReport> {
+export async function buildReadinessReport(store: ScopedStore, filter: ReadinessFilter): Promise<ReadinessReport> {
   const items: ReadinessEntry[] = [];
   for (let more = true; more; ) {
-    const some = await entriesIn(store.db, filter, { skip: items.length, take: BATCH });
+    const some = await entriesIn(store, filter, { skip: items.length, take: BATCH });
     items.push(...some);
     more = some.length === BATCH;
   }
   return {
     version: 1,
     generatedAt: new Date().toISOString(),
-    counts: await countByStatus(store.db, filter),
+    counts: await countByStatus(store, filter),
     blindSpots: await blindSpotsIn(store, filter.account),
     items,
   };
 }
 
 /** As of each account's last snapshot. */
-export async function findUsages(store: Store, ids: string[], account?: string): Promise<Usage[]> {
+export async function findUsages(store: ScopedStore, ids: string[], account?: string): Promise<Usage[]> {
   const concerned = [
     { needs: { hasSome: ids.flatMap(spellingsOf) } },
     { hasDoubts: true },
     ...(ids.some((id) => id.includes("alias/")) ? [{ readiness: { not: null } }] : []),
   ];
-  const rows = await store.db.resource.findMany({
-    where: { ...LAUNCHERS, accountId: account, OR: concerned },
-    orderBy: { name: "asc" },
-    select: { accountId: true, view: true },
-  });
-  const launchers = rows.flatMap(({ accountId, view }): Launcher[] => {
-    const { readiness, ...resource } = STORED.view(view);
-    return readiness
-      ? [
-          {
-            account: accountId,
-            ...pick(resource, "key", "type", "name", "region"),
-            ...pick(readiness, "needs", "doubts"),
-          },
-        ]
-      : [];
-  });
+  if (account) requireReach(store.reach, account);
+  const launchersWhere = async (where: Prisma.ResourceWhereInput): Promise<Launcher[]> =>
+    (
+      await store.db.resource.findMany({
+        where: { ...LAUNCHERS, accountId: account, OR: concerned, ...where },
+        orderBy: { name: "asc" },
+        select: { accountId: true, view: true },
+      })
+    ).flatMap(({ accountId, view }): Launcher[] => {
+      const { readiness, ...resource } = STORED.view(view);
+      return readiness
+        ? [
+            {
+              account: accountId,
+              ...pick(resource, "key", "type", "name", "region"),
+              ...pick(readiness, "needs", "doubts"),
+            },
+          ]
+        : [];
+    });
   if (account) await requireAccount(store.db, account);
   const blindSpots = await blindSpotsIn(store, account);
   const isEmpty = (await store.db.account.count({ where: { removedAt: null } })) === 0;
-  return ids.map((id) => usageOf(id, launchers, isEmpty ? ["No account is set up."] : blindSpots));
+  const own = await launchersWhere(resourcesIn(store.reach));
+  const usages = ids.map((id) => usageOf(id, own, isEmpty ? ["No account is set up."] : blindSpots));
+  if (store.reach === EVERYTHING) return usages;
+
+  // Another team's groups are not named, but "unused" must still mean that it is safe to delete.
+  const [all, anywhere] = [await launchersWhere({}), await blindSpotsIn(unscoped(store), account)];
+  return usages.map((usage) => {
+    const { status, users } = usageOf(usage.id, all, anywhere);
+    if (users.length > usage.users.length)
+      return { ...usage, status, doubts: [...usage.doubts, "Another team needs it."] };
+    return status === usage.status
+      ? usage
+      : { ...usage, status, doubts: ["Not all that other teams launch could be read."] };
+  });
 }

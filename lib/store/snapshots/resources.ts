@@ -7,7 +7,9 @@ import { STORED } from "@/lib/model/installation/documents";
 import type { ResourceFilter } from "@/lib/model/installation/filters";
 import { type Episode, episodeOf, WITH_ACCOUNT } from "../findings/findings";
 import { Prisma, type Resource } from "../generated/client";
-import { type Page, paged, type Store } from "../store";
+import { findingsIn, keyTest, requireReach, resourcesIn, resourcesInSql } from "../scope/conditions";
+import type { Reach, ScopedStore } from "../scope/reach";
+import { type Page, paged } from "../store";
 
 export type ResourceSummary = Pick<
   Resource,
@@ -29,7 +31,10 @@ function matching(q: string): Prisma.Sql {
   return Prisma.join([...indexed, ...phrases.map((phrase) => Prisma.sql`strpos(r.search, ${phrase}) > 0`)], " AND ");
 }
 
-function conditionOf({ account, region, type, state, status, tag, q }: Partial<ResourceFilter>): Prisma.Sql {
+function conditionOf(
+  reach: Reach,
+  { account, region, type, state, status, tag, q }: Partial<ResourceFilter>,
+): Prisma.Sql {
   const parts = [
     account && Prisma.sql`r."accountId" = ${account}`,
     region && Prisma.sql`r.region = ${region}`,
@@ -39,13 +44,17 @@ function conditionOf({ account, region, type, state, status, tag, q }: Partial<R
     tag && Prisma.sql`${tag} = ANY(r.tags)`,
     q && matching(q),
   ].filter((part): part is Prisma.Sql => Boolean(part));
-  return Prisma.join([Prisma.sql`TRUE`, ...parts], " AND ");
+  return Prisma.join([resourcesInSql(reach), ...parts], " AND ");
 }
 
-async function select({ db }: Store, filter: Partial<ResourceFilter>, tail: Prisma.Sql): Promise<ResourceSummary[]> {
+async function select(
+  { db, reach }: ScopedStore,
+  filter: Partial<ResourceFilter>,
+  tail: Prisma.Sql,
+): Promise<ResourceSummary[]> {
   const rows = await db.$queryRaw<(ResourceSummary & { search: string })[]>`
     SELECT r."accountId", r.key, r.type, r.name, r.region, r.address, r."stateName", r.status, r.search, (SELECT name FROM "Account" WHERE id = r."accountId") AS "accountName"
-    FROM (SELECT * FROM "Resource" r WHERE ${conditionOf(filter)} ${tail}) r ORDER BY r."sortKey"`;
+    FROM (SELECT * FROM "Resource" r WHERE ${conditionOf(reach, filter)} ${tail}) r ORDER BY r."sortKey"`;
   const phrase = filter.q?.toLowerCase().split(/\s+/)[0];
   return rows.map(({ search, ...row }) => {
     const isOwn = !phrase || `${row.name}\n${row.address}`.toLowerCase().includes(phrase);
@@ -53,11 +62,11 @@ async function select({ db }: Store, filter: Partial<ResourceFilter>, tail: Pris
   });
 }
 
-export function listResources(store: Store, filter: ResourceFilter): Promise<Page<ResourceSummary>> {
+export function listResources(store: ScopedStore, filter: ResourceFilter): Promise<Page<ResourceSummary>> {
   const count = async ({ take }: { take: number }): Promise<number> => {
     const [row] = await store.db.$queryRaw<
       { total: number }[]
-    >`SELECT count(*)::int AS total FROM (SELECT FROM "Resource" r WHERE ${conditionOf(filter)} LIMIT ${take}) r`;
+    >`SELECT count(*)::int AS total FROM (SELECT FROM "Resource" r WHERE ${conditionOf(store.reach, filter)} LIMIT ${take}) r`;
     return row?.total ?? 0;
   };
   return paged(
@@ -69,7 +78,7 @@ export function listResources(store: Store, filter: ResourceFilter): Promise<Pag
 }
 
 /** The first few that match, without ranking all of them. */
-export const searchResources = (store: Store, q: string): Promise<ResourceSummary[]> =>
+export const searchResources = (store: ScopedStore, q: string): Promise<ResourceSummary[]> =>
   select(store, { q }, Prisma.sql`LIMIT 20`);
 
 export interface ResourceDetail extends ResourceView {
@@ -80,20 +89,25 @@ export interface ResourceDetail extends ResourceView {
   episodes: Episode[];
 }
 
-export async function getResource({ db }: Store, accountId: string, key: string): Promise<ResourceDetail> {
-  const row = await db.resource.findUnique({
-    where: { accountId_key: { accountId, key } },
+export async function getResource(store: ScopedStore, accountId: string, key: string): Promise<ResourceDetail> {
+  const { db, reach } = store;
+  const row = await db.resource.findFirst({
+    where: { accountId, key, ...resourcesIn(reach) },
     select: { view: true, account: { select: { name: true, mode: true } } },
   });
   if (!row) throw new NotFoundError("The account's last snapshot and its states have no such resource.");
   const episodes = await db.finding.findMany({
-    where: { accountId, resourceKey: key },
+    where: { accountId, resourceKey: key, ...findingsIn(reach) },
     orderBy: [{ toSeq: { sort: "desc", nulls: "first" } }, { sortKey: "asc" }],
     take: 100,
     ...WITH_ACCOUNT,
   });
+  const { usedBy, scaling, ...view } = STORED.view(row.view);
+  const isInReach = await keyTest(store, accountId);
   return {
-    ...STORED.view(row.view),
+    ...view,
+    usedBy: usedBy.filter((user) => isInReach(user.key)),
+    scaling: scaling && { ...scaling, parts: scaling.parts.filter((part) => isInReach(part.key)) },
     account: accountId,
     accountName: row.account.name,
     isLive: row.account.mode === "live",
@@ -109,10 +123,11 @@ export interface VersionSeen {
 
 /** The snapshots in which AWS's description of a resource changed, newest first. */
 export async function versionsSeen(
-  { db }: Store,
+  { db, reach }: ScopedStore,
   accountId: string,
   { type, region, awsId = "" }: ResourceView,
 ): Promise<VersionSeen[]> {
+  requireReach(reach, accountId);
   const definition = typeNamed(type);
   if (!definition) return [];
   const where = {
@@ -139,3 +154,6 @@ export async function versionsSeen(
     takenAt: snapshots.find(({ seq }) => seq === moment.snapshot)?.takenAt ?? null,
   }));
 }
+
+export const hasLauncher = async ({ db, reach }: ScopedStore, accountId: string, name: string): Promise<boolean> =>
+  (await db.resource.count({ where: { accountId, name, readiness: { not: null }, ...resourcesIn(reach) } })) > 0;

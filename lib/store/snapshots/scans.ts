@@ -6,6 +6,8 @@ import { lockAccount } from "../accounts/accounts";
 import { alertFailingScans } from "../alerts/alerts";
 import type { Tx } from "../database/database";
 import type { Scan } from "../generated/client";
+import { accountsIn, requireReach } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
 import type { Store } from "../store";
 import { writeSnapshot } from "./snapshots";
 
@@ -23,8 +25,10 @@ export async function queueScanWithin(tx: Tx, accountId: string, trigger: "manua
   );
 }
 
-export const queueScan = ({ db }: Store, accountId: string): Promise<Scan> =>
-  db.$transaction((tx) => queueScanWithin(tx, accountId, "manual"));
+export async function queueScan({ db, reach }: ScopedStore, accountId: string): Promise<Scan> {
+  requireReach(reach, accountId);
+  return db.$transaction((tx) => queueScanWithin(tx, accountId, "manual"));
+}
 
 /** However long nothing ran, each schedule catches up with one scan, and notes how many it missed. */
 export async function queueDueScans({ db }: Store, now: Date): Promise<void> {
@@ -132,11 +136,11 @@ export async function rescueScans(store: Store, silentSince: Date): Promise<void
       : failScan(store, scan, `The scan was cut off ${scan.attempt} times.`));
 }
 
-export const listScans = ({ db }: Store, accountId: string, take = 20): Promise<Scan[]> =>
-  db.scan.findMany({ where: { accountId }, orderBy: { createdAt: "desc" }, take });
+export const listScans = ({ db, reach }: ScopedStore, accountId: string, take = 20): Promise<Scan[]> =>
+  db.scan.findMany({ where: { accountId, account: accountsIn(reach) }, orderBy: { createdAt: "desc" }, take });
 
-export async function getScan({ db }: Store, id: string): Promise<Scan> {
-  const scan = await db.scan.findUnique({ where: { id } });
+export async function getScan({ db, reach }: ScopedStore, id: string): Promise<Scan> {
+  const scan = await db.scan.findFirst({ where: { id, account: accountsIn(reach) } });
   if (!scan) throw new NotFoundError("There is no such scan.");
   return scan;
 }

@@ -1,11 +1,13 @@
 import { chunks } from "@/lib/base/collections";
-import { NotFoundError } from "@/lib/base/errors";
+import { NotFoundError, RefusedError } from "@/lib/base/errors";
 import type { Counts } from "@/lib/model/findings/finding";
 import { STORED } from "@/lib/model/installation/documents";
 import type { Blob, PreparedSnapshot, StoredSnapshot } from "@/lib/model/installation/records";
 import { lockAccount } from "../accounts/accounts";
 import type { Tx } from "../database/database";
 import type { Account, Snapshot } from "../generated/client";
+import { accountsIn, owns, reachesAllOf, requireReach, signOffsIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
 import { type Page, paged, type Store } from "../store";
 
 export const BATCH = 1000;
@@ -63,14 +65,25 @@ export async function writeSnapshot(tx: Tx, account: Account, snapshot: Prepared
   return seq;
 }
 
+/** A snapshot decides every finding of its account, so only the account's own team gives one. */
+export function requireImporter(
+  { reach, stateNames }: Pick<ScopedStore, "reach" | "stateNames">,
+  accountId: string,
+): void {
+  requireReach(reach, accountId);
+  if (stateNames || !owns(reach, accountId))
+    throw new RefusedError(403, "Only the account's own team can import its snapshots.");
+}
+
 /** Stores nothing if the account's last snapshot is no longer `after`. */
 export const importSnapshot = (
-  { db }: Store,
+  { db, reach }: ScopedStore,
   accountId: string,
   snapshot: PreparedSnapshot,
   after?: number,
 ): Promise<number | undefined> =>
   db.$transaction(async (tx) => {
+    requireImporter({ reach }, accountId);
     const account = await lockAccount(tx, accountId);
     return (after ?? account.snapshotSeq) === account.snapshotSeq ? writeSnapshot(tx, account, snapshot) : undefined;
   });
@@ -109,10 +122,14 @@ export async function loadSnapshot({ db }: Store, accountId: string, seq: number
 
 export type SnapshotSummary = Omit<Snapshot, "header"> & { counts?: Counts; signedBy?: string };
 
-export function listSnapshots({ db }: Store, accountId: string, page: number): Promise<Page<SnapshotSummary>> {
+export function listSnapshots(
+  { db, reach }: ScopedStore,
+  accountId: string,
+  page: number,
+): Promise<Page<SnapshotSummary>> {
   const find = async (window: { skip: number; take: number }): Promise<SnapshotSummary[]> => {
     const snapshots = await db.snapshot.findMany({
-      where: { accountId },
+      where: { accountId, account: accountsIn(reach) },
       orderBy: { seq: "desc" },
       omit: { header: true },
       ...window,
@@ -125,13 +142,18 @@ export function listSnapshots({ db }: Store, accountId: string, page: number): P
       ]),
     );
     const signers = new Map(
-      (await db.signOff.findMany({ where, orderBy: { at: "asc" } })).map(({ snapshotSeq, by }) => [snapshotSeq, by]),
+      (await db.signOff.findMany({ where: { ...where, ...signOffsIn(reach) }, orderBy: { at: "asc" } })).map(
+        ({ snapshotSeq, by }) => [snapshotSeq, by],
+      ),
     );
     return snapshots.map((snapshot) => ({
       ...snapshot,
-      counts: counts.get(snapshot.seq),
+      // They were counted for the whole account.
+      counts: reachesAllOf(reach, accountId) ? counts.get(snapshot.seq) : undefined,
       signedBy: signers.get(snapshot.seq),
     }));
   };
-  return paged(page, find, (window) => db.snapshot.count({ where: { accountId }, ...window }));
+  return paged(page, find, (window) =>
+    db.snapshot.count({ where: { accountId, account: accountsIn(reach) }, ...window }),
+  );
 }

@@ -5,6 +5,8 @@ import type { PreparedState } from "@/lib/model/installation/records";
 import type { StateLock } from "@/lib/model/terraform/inputs";
 import { touchAccounts } from "../accounts/accounts";
 import type { Connection, Source } from "../generated/client";
+import { reachesTeam, sourcesIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
 import type { Store } from "../store";
 import { noteGone } from "./gone-states";
 import { accountsConcerned, addVersion, lockSourceName, retireSource } from "./sources";
@@ -21,16 +23,18 @@ function globsIn({ vault }: Store, settings: string): Globs {
   }
 }
 
-export async function listConnections(store: Store): Promise<ConnectionSummary[]> {
+export async function listConnections(store: ScopedStore): Promise<ConnectionSummary[]> {
   const connections = await store.db.connection.findMany({
     orderBy: { name: "asc" },
-    include: { _count: { select: { sources: { where: { removedAt: null } } } } },
+    include: { _count: { select: { sources: { where: { removedAt: null, ...sourcesIn(store.reach) } } } } },
   });
-  return connections.map(({ _count, settings, ...connection }) => ({
-    ...connection,
-    ...globsIn(store, settings),
-    states: _count.sources,
-  }));
+  return connections
+    .filter(({ team }) => reachesTeam(store.reach, team))
+    .map(({ _count, settings, ...connection }) => ({
+      ...connection,
+      ...globsIn(store, settings),
+      states: _count.sources,
+    }));
 }
 
 /** The connection that already reads every one of these states, if there is one. */

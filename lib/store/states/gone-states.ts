@@ -8,14 +8,21 @@ import { isCopyOf } from "@/lib/watch/copies";
 import { touchAccounts } from "../accounts/accounts";
 import type { Tx } from "../database/database";
 import type { Source } from "../generated/client";
-import type { Store } from "../store";
-import { requireSource, retireSource } from "./sources";
+import { sourcesIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { requireOwnSource } from "../scope/state-guards";
+import { retireSource } from "./sources";
 
 export type GoneState = Pick<Source, "id" | "name" | "accounts" | "goneAt">;
 
-export const goneStates = (db: Tx, account?: string): Promise<GoneState[]> =>
+export const goneStates = ({ db, reach }: ScopedStore, account?: string): Promise<GoneState[]> =>
   db.source.findMany({
-    where: { removedAt: null, goneAt: { not: null }, accounts: account ? { has: account } : undefined },
+    where: {
+      removedAt: null,
+      goneAt: { not: null },
+      accounts: account ? { has: account } : undefined,
+      ...sourcesIn(reach),
+    },
     select: { id: true, name: true, accounts: true, goneAt: true },
     orderBy: { name: "asc" },
   });
@@ -54,9 +61,9 @@ export async function noteGone(tx: Tx, source: Source, now: Date): Promise<void>
 }
 
 /** Gives the accounts that it had resources in. */
-export const acceptGone = ({ db }: Store, id: string): Promise<string[]> =>
+export const acceptGone = ({ db, reach }: ScopedStore, id: string): Promise<string[]> =>
   db.$transaction(async (tx) => {
-    const source = await requireSource(tx, id);
+    const source = await requireOwnSource(tx, { reach }, id);
     if (!source.goneAt) throw new RefusedError(409, `${source.name} is in its backend, so there is nothing to accept.`);
     await retireSource(tx, source);
     return source.accounts;

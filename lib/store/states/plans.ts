@@ -5,6 +5,9 @@ import { STORED } from "@/lib/model/installation/documents";
 import type { PreparedState } from "@/lib/model/installation/records";
 import { touchAccounts } from "../accounts/accounts";
 import type { Tx } from "../database/database";
+import { sourcesIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { requireOwnSource, requireStateName } from "../scope/state-guards";
 import type { Store } from "../store";
 import { requireSource, type Submission, type Submitted, submitStateWithin } from "./sources";
 
@@ -49,34 +52,38 @@ async function addPlanWithin(
 }
 
 export const addPlan = (
-  { db }: Store,
+  store: ScopedStore,
   sourceId: string,
   stateVersion: number,
   plan: NewPlan,
   now = new Date(),
-): Promise<string> => db.$transaction((tx) => addPlanWithin(tx, sourceId, stateVersion, plan, now));
+): Promise<string> =>
+  store.db.$transaction(async (tx) =>
+    addPlanWithin(tx, (await requireOwnSource(tx, store, sourceId)).id, stateVersion, plan, now),
+  );
 
 export const submitStateAndPlan = (
-  { db }: Store,
+  store: ScopedStore,
   state: PreparedState,
   plan: NewPlan | undefined,
   submission: Submission,
 ): Promise<Submitted & { planId?: string }> =>
-  db.$transaction(async (tx) => {
+  store.db.$transaction(async (tx) => {
     const now = new Date();
-    const result = await submitStateWithin(tx, state, submission, now);
+    const result = await submitStateWithin(tx, store, state, submission, now);
     return result.status === "questioned" || !plan
       ? result
       : { ...result, planId: await addPlanWithin(tx, result.sourceId, result.version, plan, now) };
   });
 
-export const withdrawPlan = ({ db }: Store, id: string): Promise<void> =>
+export const withdrawPlan = ({ db, reach, stateNames }: ScopedStore, id: string): Promise<void> =>
   db.$transaction(async (tx) => {
     const plan = await tx.plan.findFirst({
-      where: { id, withdrawnAt: null },
-      select: { source: { select: { accounts: true } } },
+      where: { id, withdrawnAt: null, source: sourcesIn(reach) },
+      select: { source: { select: { accounts: true, name: true } } },
     });
     if (!plan) throw new NotFoundError("There is no such plan.");
+    requireStateName({ stateNames }, plan.source.name);
     await tx.plan.update({ where: { id }, data: { withdrawnAt: new Date() }, select: { id: true } });
     await touchAccounts(tx, plan.source.accounts);
   });
@@ -91,9 +98,9 @@ export interface PlanDetail {
   results: { account: string; accountName: string; verdict: PlanVerdict; findings: Finding[] }[];
 }
 
-export async function getPlan({ db }: Store, id: string): Promise<PlanDetail> {
-  const plan = await db.plan.findUnique({
-    where: { id },
+export async function getPlan({ db, reach }: ScopedStore, id: string): Promise<PlanDetail> {
+  const plan = await db.plan.findFirst({
+    where: { id, source: sourcesIn(reach) },
     omit: { data: true },
     include: { source: true, results: { include: { account: { select: { name: true } } } } },
   });

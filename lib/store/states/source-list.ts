@@ -1,6 +1,8 @@
 import { pick } from "@/lib/base/collections";
 import type { Source } from "../generated/client";
-import { literally, type Page, paged, type Store } from "../store";
+import { sourcesIn } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { literally, type Page, paged } from "../store";
 
 const SHOWN = [
   "id",
@@ -25,11 +27,12 @@ export interface SourceSummary extends Pick<Source, (typeof SHOWN)[number]> {
 }
 
 export function listSources(
-  { db }: Store,
+  { db, reach }: ScopedStore,
   { account, q, page = 1 }: { account?: string; q?: string; page?: number },
 ): Promise<Page<SourceSummary>> {
   const where = {
     removedAt: null,
+    ...sourcesIn(reach),
     accounts: account ? { has: account } : undefined,
     name: q ? { contains: literally(q), mode: "insensitive" as const } : undefined,
   };

@@ -6,6 +6,8 @@ import type { PreparedState } from "@/lib/model/installation/records";
 import type { State } from "@/lib/model/terraform/inputs";
 import type { Tx } from "../database/database";
 import type { Source } from "../generated/client";
+import { sourcesIn } from "../scope/conditions";
+import type { Reach } from "../scope/reach";
 import { currentVersionOf } from "./gone-states";
 
 export interface Question {
@@ -59,6 +61,7 @@ async function differsOnlyInCode(tx: Tx, state: PreparedState, source: Source): 
 /** Why a state might not be what its sender thinks. */
 export async function questionsAbout(
   tx: Tx,
+  reach: Reach,
   state: PreparedState,
   name: string,
   source: Source | null,
@@ -67,7 +70,10 @@ export async function questionsAbout(
   const { serial, lineage } = state;
   if (!source) {
     const twin =
-      lineage && (await tx.source.findFirst({ where: { lineage, removedAt: null, kind: { not: "sample" } } }));
+      lineage &&
+      (await tx.source.findFirst({
+        where: { lineage, removedAt: null, kind: { not: "sample" }, ...sourcesIn(reach) },
+      }));
     if (twin)
       questions.push({
         kind: "same-lineage",

@@ -1,10 +1,13 @@
 import { unique } from "@/lib/base/collections";
-import { InputError, NotFoundError } from "@/lib/base/errors";
+import { InputError, NotFoundError, RefusedError } from "@/lib/base/errors";
 import { plainText } from "@/lib/base/search";
 import type { PreparedState } from "@/lib/model/installation/records";
 import { requireAccount, touchAccounts } from "../accounts/accounts";
 import type { Tx } from "../database/database";
 import type { Source } from "../generated/client";
+import { owns } from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { guardSubmission, requireOpenAccounts, requireOwnSource, requireOwnTeam } from "../scope/state-guards";
 import type { Store } from "../store";
 import { type Question, questionsAbout } from "./source-questions";
 
@@ -125,21 +128,24 @@ async function homeFor(
 
 export async function submitStateWithin(
   tx: Tx,
+  scope: Pick<ScopedStore, "reach" | "stateNames">,
   state: PreparedState,
   submission: Submission,
   now: Date,
 ): Promise<Submitted> {
-  const { name, kind, team, confirm } = submission;
+  const { name, kind, confirm } = submission;
   const existing = await lockSourceName(tx, name);
   if (existing?.connectionId || (existing?.kind === "sample" && kind !== "sample"))
     throw new InputError(`The name ${name} is taken by a state that is not uploaded. Give this one another name.`);
+  if (submission.account) await requireOpenAccounts(tx, scope.reach, [submission.account]);
   const home = await homeFor(tx, state, submission, existing);
+  const team = await guardSubmission(tx, scope, state, { ...submission, account: home ?? undefined }, existing);
   const isSame =
     existing &&
     (await tx.stateVersion.count({
       where: { sourceId: existing.id, number: existing.version, digest: state.digest },
     })) > 0;
-  const questions = confirm || isSame ? [] : await questionsAbout(tx, state, name, existing);
+  const questions = confirm || isSame ? [] : await questionsAbout(tx, scope.reach, state, name, existing);
   if (state.unplaced && !home)
     questions.push({ kind: "needs-account", message: "It does not say which account its resources are in." });
   if (questions.length > 0) return { status: "questioned", questions };
@@ -150,6 +156,7 @@ export async function submitStateWithin(
     update: { team, checkedAt: now },
   });
   const { version, accounts } = await addVersion(tx, source, state, now, home);
+  if (existing && existing.team !== source.team) await touchAccounts(tx, accounts);
   return {
     status: isSame ? "unchanged" : "stored",
     sourceId: source.id,
@@ -161,21 +168,24 @@ export async function submitStateWithin(
 }
 
 export const submitState = (
-  { db }: Store,
+  store: ScopedStore,
   state: PreparedState,
   submission: Submission,
   now = new Date(),
-): Promise<Submitted> => db.$transaction((tx) => submitStateWithin(tx, state, submission, now));
+): Promise<Submitted> => store.db.$transaction((tx) => submitStateWithin(tx, store, state, submission, now));
 
 export const updateSource = (
-  { db }: Store,
+  { db, reach, stateNames }: ScopedStore,
   id: string,
   { team, account }: { team?: string | null; account?: string },
 ): Promise<void> =>
   db.$transaction(async (tx) => {
-    const source = await requireSource(tx, id);
+    const source = await requireOwnSource(tx, { reach, stateNames }, id);
+    requireOwnTeam(reach, team);
     await tx.source.update({ where: { id }, data: { team } });
-    if (!account) return;
+    // Rows that stand for many resources are kept apart by team.
+    if (!account) return touchAccounts(tx, team === undefined ? [] : source.accounts);
+    if (!owns(reach, account)) throw new RefusedError(403, "You can move a state only to an account of your team.");
     await requireAccount(tx, account);
     const accounts = unique([...source.accounts.filter((each) => each !== source.assignedAccount), account]);
     await tx.source.update({ where: { id }, data: { assignedAccount: account, accounts, needsAccount: false } });
@@ -190,8 +200,9 @@ export async function retireSource(tx: Tx, source: Source): Promise<void> {
 export const removeSource = ({ db }: Store, id: string): Promise<void> =>
   db.$transaction(async (tx) => retireSource(tx, await requireSource(tx, id)));
 
-export async function currentState({ db }: Store, id: string): Promise<{ version: number; data: string }> {
-  const { version, name } = await requireSource(db, id);
+export async function currentState(store: ScopedStore, id: string): Promise<{ version: number; data: string }> {
+  const { db } = store;
+  const { version, name } = await requireOwnSource(db, store, id);
   const current = await db.stateVersion.findUnique({ where: { sourceId_number: { sourceId: id, number: version } } });
   if (!current) throw new InputError(`${name} has not been read yet.`);
   return { version, data: current.data };

@@ -32,6 +32,7 @@ export default async function AlertsPage(): Promise<ReactNode> {
   const { admin } = await signedIn();
   if (!admin) return <AdminsOnly />;
   const [channels, deliveries] = await Promise.all([admin.listChannels(), admin.listDeliveries()]);
+  const questions = await admin.questionsAboutRoutes(channels);
   return (
     <>
       <Section
@@ -45,7 +46,7 @@ export default async function AlertsPage(): Promise<ReactNode> {
         ) : (
           <Table
             label="Channels"
-            rows={channels}
+            rows={channels.map((channel, at) => ({ ...channel, warnings: questions[at] ?? [] }))}
             keyOf={({ id }) => id}
             columns={[
               {
@@ -62,27 +63,33 @@ export default async function AlertsPage(): Promise<ReactNode> {
               { title: "Health", cell: (channel) => <Health channel={channel} /> },
               {
                 title: "Hears",
-                cell: ({ accounts, teams, minSeverity, reminders }) => (
+                cell: ({ accounts, teams, minSeverity, reminders, warnings }) => (
                   <>
                     {listed(accounts) || "All accounts"}, {listed(teams) || "all teams"}
                     <Sub>
                       {minSeverity} and above{reminders && " · review reminders"}
                     </Sub>
+                    {warnings.length > 0 && <div className="text-xs text-drift">{warnings.slice(0, 3).join(" ")}</div>}
                   </>
                 ),
               },
               {
                 title: "Actions",
                 bare: true,
-                width: "14rem",
-                cell: ({ id, name }) => (
+                width: "17rem",
+                cell: ({ warnings: _, ...channel }) => (
                   <span className="inline-flex items-start gap-1.5">
-                    <ActionButton route={`POST /channels/${id}/tests`} className="button small" done="Delivered.">
+                    <ChannelButton channel={channel} />
+                    <ActionButton
+                      route={`POST /channels/${channel.id}/tests`}
+                      className="button small"
+                      done="Delivered."
+                    >
                       Send a test
                     </ActionButton>
                     <ConfirmButton
-                      route={`DELETE /channels/${id}`}
-                      title={`Remove ${name}?`}
+                      route={`DELETE /channels/${channel.id}`}
+                      title={`Remove ${channel.name}?`}
                       about="Alerts that are waiting for it are dropped."
                     >
                       Remove

@@ -40,7 +40,15 @@ export default async function PeoplePage(): Promise<ReactNode> {
               ),
             },
             { title: "Joined", width: "9rem", cell: ({ createdAt }) => dateOf(createdAt) },
-            { title: "Role", width: "8rem", cell: ({ role }) => (role === "disabled" ? "no access" : role) },
+            {
+              title: "Role",
+              cell: ({ role, grants }) => (
+                <>
+                  {role === "disabled" ? "no access" : role}
+                  {role !== "disabled" && grants.map((grant) => <Sub key={grant}>{grant.replace(":", " in ")}</Sub>)}
+                </>
+              ),
+            },
             {
               title: "Actions",
               bare: true,

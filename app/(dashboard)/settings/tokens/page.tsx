@@ -6,6 +6,7 @@ import { ConfirmButton } from "@/components/ui/action-button";
 import { Nothing, Section } from "@/components/ui/layout";
 import { Sub, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
+import { listed } from "@/lib/base/words";
 
 export default async function TokensPage(): Promise<ReactNode> {
   const { admin } = await signedIn();
@@ -39,7 +40,16 @@ export default async function TokensPage(): Promise<ReactNode> {
                 </>
               ),
             },
-            { title: "May", cell: ({ scopes }) => scopes.join(", ") },
+            {
+              title: "May",
+              cell: ({ scopes, teams, states }) => (
+                <>
+                  {scopes.join(", ")}
+                  {teams.length > 0 && <Sub>for {listed(teams, 12)}</Sub>}
+                  {states.length > 0 && <Sub>pushes only {listed(states, 12)}</Sub>}
+                </>
+              ),
+            },
             { title: "Last used", width: "9rem", cell: ({ lastUsedAt }) => <Ago time={lastUsedAt} /> },
             {
               title: "Expires",

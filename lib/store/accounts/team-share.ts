@@ -1,0 +1,95 @@
+import { countByVerdict } from "@/lib/model/findings/finding";
+import type { EvaluationDetails } from "@/lib/model/installation/records";
+import type { Account } from "../generated/client";
+import {
+  findingsIn,
+  namesNoOtherState,
+  owns,
+  reachesAllOf,
+  reachesSource,
+  resourcesIn,
+  signOffsIn,
+  sourcesIn,
+} from "../scope/conditions";
+import type { ScopedStore } from "../scope/reach";
+import { DAY_MS, dayOf } from "../store";
+import { tallyOf } from "./counts";
+import type { Trend } from "./overview";
+
+// A team's share in an account. The account's own row counts everyone's.
+
+async function shareOf({ db, reach }: ScopedStore, account: Account): Promise<Partial<Account>> {
+  const accountId = account.id;
+  const isOwn = owns(reach, accountId);
+  return {
+    ...(await tallyOf(db, { accountId, ...findingsIn(reach) })).columns,
+    checked: await db.resource.count({
+      where: {
+        accountId,
+        stateName: { not: null },
+        status: { notIn: ["not-checked", "unknown"] },
+        ...resourcesIn(reach),
+      },
+    }),
+    stateCount: await db.source.count({
+      where: { removedAt: null, accounts: { has: accountId }, ...sourcesIn(reach) },
+    }),
+    unclaimed: isOwn ? account.unclaimed : 0,
+    blindSpots: account.blindSpots.filter((spot) => namesNoOtherState(reach, spot)),
+    signedAt:
+      (await db.signOff.findFirst({ where: { accountId, ...signOffsIn(reach) }, orderBy: { at: "desc" } }))?.at ?? null,
+    ...(!isOwn && { team: null, profile: null, roleArn: null }),
+  };
+}
+
+/** The accounts as the viewer has them. */
+export async function asSeenBy<Row extends Account>(store: ScopedStore, accounts: Row[]): Promise<Row[]> {
+  const seen: Row[] = [];
+  for (const account of accounts)
+    seen.push(reachesAllOf(store.reach, account.id) ? account : { ...account, ...(await shareOf(store, account)) });
+  return seen;
+}
+
+/** The stored trend is of all findings, so a team's is counted from their spans. */
+export async function trendOfTeams({ db, reach }: ScopedStore, days: number, now: Date): Promise<Trend> {
+  const start = new Date(dayOf(new Date(Number(now) - (days - 1) * DAY_MS)));
+  const findings = await db.finding.findMany({
+    where: { status: { not: "ignored" }, OR: [{ closedAt: null }, { closedAt: { gte: start } }], ...findingsIn(reach) },
+    select: { verdict: true, firstSeenAt: true, closedAt: true },
+  });
+  const trend: Trend = [];
+  for (let day = 0; day < days; day++) {
+    const end = new Date(Number(start) + (day + 1) * DAY_MS);
+    const begun = findings.filter(({ firstSeenAt }) => firstSeenAt < end);
+    const open = begun.filter(({ closedAt }) => !closedAt || closedAt >= end);
+    if (begun.length > 0) trend.push({ day: dayOf(new Date(Number(end) - 1)), ...countByVerdict(open) });
+  }
+  return trend;
+}
+
+/** Of an evaluation, what concerns the viewer. */
+export async function detailsInReach(
+  store: ScopedStore,
+  accountId: string,
+  details: EvaluationDetails,
+): Promise<EvaluationDetails> {
+  const { db, reach } = store;
+  if (reachesAllOf(reach, accountId)) return details;
+  const own = await db.resource.findMany({
+    where: { accountId, ...resourcesIn(reach) },
+    select: { address: true, name: true },
+  });
+  const names = new Set(own.map(({ address, name }) => address ?? name));
+  const notChecked = (details.notChecked ?? [])
+    .map((entry) => ({ ...entry, resources: entry.resources.filter((resource) => names.has(resource)) }))
+    .filter(({ resources, reason }) => resources.length > 0 && namesNoOtherState(reach, reason));
+  return {
+    ...details,
+    notChecked,
+    checked: Math.min(details.checked, own.filter(({ address }) => address).length),
+    unclaimed: owns(reach, accountId) ? details.unclaimed : 0,
+    copies: details.copies?.filter(({ id, of }) => reachesSource(reach, id) && namesNoOtherState(reach, of)),
+    states: details.states.filter(({ id }) => reachesSource(reach, id)),
+    plans: details.plans.filter(({ workspace }) => reachesSource(reach, workspace)),
+  };
+}

@@ -65,7 +65,7 @@ function shapeOf(type) {
   if (type.flags & Is.NumberLike) return { type: "number" };
   if (type.flags & Is.BooleanLike) return { type: "boolean" };
   if (type.flags & Is.Null) return { type: "null" };
-  if (type.flags & (Is.Void | Is.Undefined)) return { type: "object" };
+  if (type.flags & (Is.Void | Is.Undefined)) return { type: "object", maxProperties: 0 };
   if (type.flags & (Is.Unknown | Is.Any | Is.Never)) return {};
   if (type.symbol?.name === "Date") return { type: "string", format: "date-time" };
   return checker.isArrayLikeType(type) ? { type: "array", items: schemaOf(type.getNumberIndexType()) } : objectOf(type);

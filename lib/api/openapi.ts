@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ignoreRuleSchema } from "@/lib/engine/ignore-schema";
 import { reportJsonSchema } from "@/lib/reports/json-schema";
 import answered from "./answers.json";
 import type { Operation } from "./operation";
@@ -16,9 +17,16 @@ function schemaOf(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
   return rest;
 }
 
+const objectOf = (properties: object): object => ({ type: "object", properties, required: Object.keys(properties) });
+
 const JSON_ANSWERS: Record<string, object> = {
   ...answered.routes,
   [`GET ${PREFIX}/reports`]: { $ref: "#/components/schemas/Report" },
+  [`GET ${PREFIX}/reports/audit`]: objectOf({ items: answered.routes["GET /api/v1/audit"].properties.items }),
+  [`GET ${PREFIX}/ignore-file`]: objectOf({
+    version: { const: 1 },
+    ignore: { type: "array", items: schemaOf(ignoreRuleSchema) },
+  }),
 };
 
 function contentOf({ route, answers = ["application/json"] }: Operation): object {

@@ -24,11 +24,13 @@ export const ASSIGNMENT = /^([ \t]*(?:[\w-]+|"[^"\\]*")) += /;
 export const mapKey = (key: string): string =>
   /^[a-z_][\w-]*$/i.test(key) && !/^(for|null|true|false)$/.test(key) ? key : quoted(key);
 
+const leavesBracketOpen = (line: string): boolean => /^[^\n]*[[{(](<<-?\w+)?\s*(\n|$)/.test(line);
+
 /** Lines up the equals signs of neighbouring lines, as terraform fmt does. */
 export function aligned(lines: string[]): string[] {
   const runs: string[][] = [[]];
   for (const line of lines) {
-    if (ASSIGNMENT.test(line)) runs.at(-1)?.push(line);
+    if (ASSIGNMENT.test(line) && !leavesBracketOpen(line)) runs.at(-1)?.push(line);
     else runs.push([line], []);
   }
   return runs.flatMap((run) => {

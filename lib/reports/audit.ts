@@ -3,13 +3,13 @@ import { csvLine } from "./csv";
 import type { Chunks } from "./summary";
 
 const COLUMNS = ["at", "actor", "action", "target", "detail", "outcome"] as const;
-type Entry = { at: Date } & Record<Exclude<(typeof COLUMNS)[number], "at">, string>;
+type Entry = { id: string; at: Date } & Record<Exclude<(typeof COLUMNS)[number], "at">, string>;
 
 export async function* writeAudit(entries: AsyncIterable<Entry>, format: "csv" | "json"): Chunks {
   yield format === "csv" ? `\uFEFF${csvLine([...COLUMNS])}` : '{"items":[';
   let separator = "";
   for await (const entry of entries) {
-    const row = { ...pick(entry, ...COLUMNS), at: entry.at.toISOString() };
+    const row = { ...pick(entry, "id", ...COLUMNS), at: entry.at.toISOString() };
     yield format === "csv" ? csvLine(COLUMNS.map((column) => row[column])) : `${separator}\n${JSON.stringify(row)}`;
     separator = ",";
   }

@@ -25,7 +25,7 @@ async function check(...args) {
 }
 
 // The emulator gives every hook a role that does not exist.
-const QUIRKS = ["role-missing  aws_autoscaling_lifecycle_hook.drain role_arn"];
+const QUIRKS = ["role-missing aws_autoscaling_lifecycle_hook.drain role_arn"];
 
 it("finds only the emulator's quirks after an apply of all types, live and from the export script", async () => {
   const live = await check();

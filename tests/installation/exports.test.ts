@@ -27,7 +27,7 @@ const textOf = async (route) => (await admin.send(route)).text();
 
 it("never calls a filtered export in sync, and states its scope", async () => {
   const route = "GET /reports?q=nothing-has-this";
-  expect((await admin.call(route)).summary.status).not.toBe("in-sync");
+  expect((await admin.call(route)).status).toBe("findings");
   for (const format of ["csv", "markdown", "html"]) {
     const text = await textOf(`${route}&format=${format}`);
     expect(text, format).toContain("nothing-has-this");

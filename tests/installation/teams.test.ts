@@ -93,7 +93,7 @@ describe("a member of one team", () => {
     `account=${SHARED}&snapshot=1`,
     "from=1&to=2",
     `from=${today}&to=${today}`,
-    `id=${services.cart.template.state.image_id}`,
+    `id=${services.cart.launcher.state.image_id}`,
     ...["csv", "markdown", "html"].map((format) => `format=${format}`),
     ...signOffs.map(({ id }) => `signOff=${id}`),
   ];
@@ -155,7 +155,7 @@ describe("a member of one team", () => {
 
   it("is never told that what another team needs is unused", async () => {
     const answer = await member.call(`GET /uses?id=${services.vault.profile.state.name}`);
-    expect(answer.items).toMatchObject([{ status: "used", users: [] }]);
+    expect(answer.items).toMatchObject([{ status: "in-use", users: [] }]);
   });
 
   it("hears only of their own", async () => {

@@ -1,0 +1,90 @@
+import { expect } from "@playwright/test";
+import { bytesOf } from "@/lib/jobs/samples/fleet";
+import { aFleet } from "../tests/support/fleets";
+import { ADMIN, join } from "../tests/support/program";
+import { actAs, answerDialog, button, drop, fill, link, test } from "./support/test";
+
+async function withSamples(serve, page) {
+  const server = await serve();
+  const admin = await server.admin();
+  await admin.call("POST /samples");
+  await admin.settle();
+  await actAs(page, admin);
+  return { url: server.url, admin };
+}
+
+const picture = (page, name) =>
+  process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
+
+test("an admin invites a member, who sees only their team", async ({ serve, page }) => {
+  const { url, admin } = await withSamples(serve, page);
+  const [own, other] = (await admin.call("GET /accounts")).items;
+  await admin.call(`PATCH /accounts/${own.id}`, { team: "Shop" });
+  await page.goto(`${url}/settings/people`);
+  await button(page, "Invite someone").click();
+  await page.getByLabel("Role", { exact: true }).selectOption("member");
+  await fill(page, { Email: "member@example.com", "Teams in which they are a reviewer": "shop" });
+  await picture(page, "invite");
+  await button(page, "Make the link").click();
+  const invitation = await page
+    .getByRole("dialog")
+    .getByText(/\/join\?secret=/)
+    .innerText();
+
+  await actAs(page, await join(url, invitation, { ...ADMIN, email: "member@example.com" }));
+  await page.goto(url);
+  await expect(page.getByText(/in 1 account of shop/)).toBeVisible();
+  await expect(link(page, own.name)).toBeVisible();
+  await expect(page.getByText(other.name)).toHaveCount(0);
+  await picture(page, "member-overview");
+});
+
+test("the review's cursor stays on its finding, also after Back", async ({ serve, page }) => {
+  const { url } = await withSamples(serve, page);
+  await page.goto(`${url}/review`);
+  await expect(page.getByLabel("Select all")).toBeEnabled();
+  for (const key of "jj") await page.keyboard.press(key);
+  const current = page.locator("li[aria-current]");
+  const [id, resource] = [await current.getAttribute("id"), await current.getByRole("link").first().innerText()];
+  await page.keyboard.press("o");
+  await expect(page).toHaveURL(`${url}/findings/${id}`);
+  await page.goBack();
+  await expect(current).toHaveAttribute("id", id);
+  await page.keyboard.press("a");
+  await expect(page.getByRole("dialog")).toContainText(resource);
+});
+
+test("a channel is questioned, stored and edited", async ({ serve, page }) => {
+  const { url } = await withSamples(serve, page);
+  await page.goto(`${url}/settings/alerts`);
+  await button(page, "Add a channel").click();
+  await page.getByLabel("Kind").selectOption("pagerduty");
+  await fill(page, {
+    Name: "On call",
+    "Integration key": "a".repeat(32),
+    "Events URL": "http://127.0.0.1:9/",
+    "Only these teams": "nobody",
+  });
+  await button(page, "Add the channel").click();
+  await expect(page.getByRole("dialog")).toContainText("belongs to the team nobody");
+  await picture(page, "channel");
+  await answerDialog(page, {}, "Store it anyway");
+  await button(page, "Edit On call").click();
+  await answerDialog(page, { Name: "Night", "Only these teams": "" }, "Save");
+  await expect(page.getByRole("row", { name: /Night/ })).toContainText("all teams");
+});
+
+test("first run without credentials leads to the import, and a stray state is pointed out", async ({ serve, page }) => {
+  const server = await serve();
+  const admin = await server.admin();
+  for (const id of ["111122223333", "444455556666"])
+    await admin.call("POST /accounts", { id, name: id, mode: "imported" });
+  await actAs(page, admin);
+  await page.goto(server.url);
+  await link(page, "Import AWS CLI output").click();
+  await expect(page).toHaveURL(/\/snapshots$/);
+
+  await page.goto(`${server.url}/accounts/444455556666/states`);
+  await drop(page, "Drop Terraform state files here", { "main.tfstate": Buffer.from(bytesOf(aFleet().fleet.state())) });
+  await expect(page.getByText("They are in account 111122223333")).toBeVisible();
+});

@@ -1,6 +1,6 @@
 // Every answer that a test gets from the API is held against the OpenAPI document of the server that gave it.
 
-import { Ajv2020 } from "ajv/dist/2020";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import type { Client } from "./program";
 
 let described: Awaited<ReturnType<typeof descriptionFrom>> | undefined;

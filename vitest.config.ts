@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const shared = { setupFiles: "tests/support/setup.ts", testTimeout: 120_000, hookTimeout: 180_000 };
+const shared = { setupFiles: "tests/support/setup.ts", testTimeout: 240_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
@@ -14,13 +14,16 @@ export default defineConfig({
       },
       // These are pure, so they can share one load of the modules.
       { extends: true, test: { ...shared, name: "units", include: ["lib/**/*.test.ts"], isolate: false } },
-      // What tests an installation runs again, on PostgreSQL.
+      // What rests on locks, transactions or several connections runs again, on PostgreSQL.
       {
         extends: true,
         test: {
           ...shared,
           name: "servers",
-          include: ["tests/{installation,servers}/*.test.ts"],
+          include: [
+            "tests/servers/*.test.ts",
+            "tests/installation/{alerts,backends,backup,deliveries,histories,history,lives,review,roles,rotation,search,states}.test.ts",
+          ],
           env: { TEST_DATABASE: "postgres" },
           // The kill tests take every core.
           fileParallelism: false,

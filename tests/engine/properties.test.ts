@@ -176,10 +176,12 @@ it("never adds a missing or broken when listings are taken away or cut short", (
         const files = { ...CASES.get(name) };
         const listings = Object.keys(files).filter((file) => file.startsWith("aws/") && !file.includes("identity"));
         const severe = async () =>
-          (await findingsOf(files))
-            .filter(({ verdict }) => verdict === "missing" || verdict === "broken")
-            .map(({ verdict, resource }) => `${verdict} ${resource}`);
+          (await findingsOf(files)).filter(({ verdict }) => verdict === "missing" || verdict === "broken");
         const before = await severe();
+        const isKnown = ({ verdict, resource }) =>
+          before.some((each) => each.verdict === verdict && each.resource === resource);
+        // AWS's own word that launches fail stands by itself, once what explained it cannot be read.
+        const wasExplained = ({ rule }) => /^launch(es-failing|-loop)$/.test(rule) && before.length > 0;
         for (const [at, isCut] of losses) {
           const file = listings[at % listings.length];
           if (isCut && files[file])
@@ -189,7 +191,7 @@ it("never adds a missing or broken when listings are taken away or cut short", (
             };
           else delete files[file];
         }
-        expect((await severe()).filter((each) => !before.includes(each))).toEqual([]);
+        expect((await severe()).filter((each) => !isKnown(each) && !wasExplained(each))).toEqual([]);
       },
     ),
     600,

@@ -114,7 +114,7 @@ it.each([
     { kind: "slack", name: "x", url: "http://x", accounts: ["12"] },
     "Accounts, entry 1: An AWS account id is 12 digits.",
   ],
-  ["POST /channels", { kind: "pager" }, "Kind: Choose one of slack, webhook, email"],
+  ["POST /channels", { kind: "pager" }, "Kind: Choose one of slack, teams, pagerduty, webhook, email"],
   ["POST /tokens", { name: "x", scopes: ["read"], day: 3 }, "There is no field called day."],
 ])("explains a bad %s in plain words", async (route, body, message) => {
   expect((await (await admin.send(route, body)).json()).error).toContain(message);

@@ -28,7 +28,7 @@ const FILTERS: Filter[] = [
   ...PLACE_FILTERS,
   {
     name: "sort",
-    label: "Order",
+    label: "Sort by",
     options: [
       ["worst", "Worst first"],
       ["newest", "Newest first"],

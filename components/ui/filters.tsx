@@ -1,6 +1,6 @@
 "use client";
 import { usePathname, useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useRef, useTransition } from "react";
+import { Fragment, type ReactNode, useEffect, useRef, useTransition } from "react";
 import { useTeamOptions } from "@/components/shell/teams";
 import { useChoices } from "../shell/vocabulary";
 import { type Option, Options } from "./form";
@@ -72,18 +72,23 @@ export function Filters({ filters, query }: { filters: Filter[]; query: Record<s
               />
             </select>
           ) : (
-            <input
-              key={name}
-              name={name}
-              type={isDate ? "date" : "search"}
-              title={isDate ? label : undefined}
-              aria-label={label}
-              placeholder={label}
-              defaultValue={query[name]}
-              onChange={applySoon}
-              autoComplete="off"
-              className={`input w-auto ${name === "q" ? "flex-[6_1_8rem]" : "max-w-44 flex-[1_1_4.6rem]"} ${query[name] ? "border-accent" : ""}`}
-            />
+            <Fragment key={name}>
+              {isDate && (
+                <span aria-hidden className="text-muted">
+                  {label}
+                </span>
+              )}
+              <input
+                name={name}
+                type={isDate ? "date" : "search"}
+                aria-label={label}
+                placeholder={label}
+                defaultValue={query[name]}
+                onChange={applySoon}
+                autoComplete="off"
+                className={`input w-auto ${name === "q" ? "flex-[6_1_16rem]" : "max-w-44 flex-[1_1_6.2rem]"} ${query[name] ? "border-accent" : ""}`}
+              />
+            </Fragment>
           ),
         )}
         <button type="submit" hidden>

@@ -36,10 +36,10 @@ const Entry = ({
         {name}
       </Link>
       <Sub>
-        <TypeName type={type} /> · {accountName} · {region}
+        {accountName} · {region}
       </Sub>
       <Sub>
-        read <Ago time={checkedAt ? new Date(checkedAt) : null} />
+        <TypeName type={type} /> · read <Ago time={checkedAt ? new Date(checkedAt) : null} />
       </Sub>
     </div>
     <Checks checks={checks} />

@@ -12,7 +12,7 @@ export default async function ImportPage(): Promise<ReactNode> {
   return (
     <>
       <PageHeader title="Import an organization">
-        Create the role in each account first, for example with a StackSet. Importing again adds only the new accounts.
+        Create the role in each account first, for example with a StackSet. Importing again adds the new accounts.
       </PageHeader>
       {admin ? (
         <WithAside aside={<Policy policyAs={read.policyAs} />}>

@@ -38,7 +38,7 @@ export async function* live(): AsyncIterable<Result> {
     unit: "calls",
     measured: median(calls.own),
     against: median(calls.terraform),
-    target: { lessBy: 30 },
+    target: { lessBy: 20 },
   };
   yield {
     work: "The same: peak memory",

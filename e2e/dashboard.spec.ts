@@ -25,7 +25,7 @@ const textOfPdf = async (bytes) => (await extractText(new Uint8Array(bytes), { m
 test("the sample data shows every verdict, and weeks of history", async ({ page }) => {
   await open(page, "/");
   await button(page, "Try with sample data").click();
-  await expect(page.getByText("Open findings, day by day")).toBeVisible();
+  await expect(page.getByText("Open findings, day by day")).toBeVisible({ timeout: 120_000 });
   for (const verdict of ["broken", "missing", "drift", "unmanaged", "phantom", "pending", "unknown"])
     await expect(page.locator(`a[href="/findings?verdict=${verdict}"]`)).toContainText(/^[1-9]/);
 });

@@ -41,6 +41,8 @@ export async function startProcess(settings: Settings, publicUrl: string): Promi
   const installation = await openInstallation(settings, onError);
   opened = installation;
   process.on("unhandledRejection", onError);
+  // Once the reader of a pipe has gone, reporting the failed write would fail again, without end.
+  for (const output of [process.stdout, process.stderr]) output.on("error", () => {});
   const threads = startThreads(PACKAGE_ROOT, settings.FLEETDIFF_TASK_MEMORY_MB, onError);
   const services = { store: installation.store, run: threads.run, log, publicUrl };
   const worker = await startWorker(services, installation, {

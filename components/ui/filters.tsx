@@ -2,6 +2,7 @@
 import { usePathname, useRouter } from "next/navigation";
 import { Fragment, type ReactNode, useEffect, useRef, useTransition } from "react";
 import { useTeamOptions } from "@/components/shell/teams";
+import { OWN_TEAMS } from "@/lib/model/installation/access";
 import { useChoices } from "../shell/vocabulary";
 import { type Option, Options } from "./form";
 import { href } from "./href";
@@ -24,7 +25,9 @@ export interface Filter {
 export function Filters({ filters, query }: { filters: Filter[]; query: Record<string, string> }): ReactNode {
   const [router, path] = [useRouter(), usePathname()];
   const choices = { ...useChoices(), teams: useTeamOptions() };
-  const shown = filters.filter(({ name, options }) => options !== "teams" || choices.teams.length > 0 || query[name]);
+  // A member of one team has no team to choose.
+  const offersTeams = choices.teams.length > 0 || (query.team ?? OWN_TEAMS) !== OWN_TEAMS;
+  const shown = filters.filter(({ options }) => options !== "teams" || offersTeams);
   const [isLoading, navigate] = useTransition();
   const form = useRef<HTMLFormElement>(null);
   const typing = useRef<ReturnType<typeof setTimeout>>(undefined);

@@ -195,6 +195,14 @@ describe("ignoring and restoring", () => {
 it("converts a launch configuration into a template that launches the same", { timeout: 8 * MINUTES }, async () => {
   const [old] = (await groups.describeLaunchConfigurations({ LaunchConfigurationNames: ["old"] })).LaunchConfigurations;
   expect(await run("convert", "aws_launch_configuration.old", "--write")).toMatchObject({ status: 0 });
+  await terraform.apply();
+  // The emulator leaves the launch configuration's name on a group that has moved to a template.
+  await terraform.run(
+    "apply",
+    "-auto-approve",
+    "-replace=aws_autoscaling_group.old",
+    "-target=aws_autoscaling_group.old",
+  );
   await applyAndSettle();
 
   const { LaunchTemplate } = await groupNamed("old");

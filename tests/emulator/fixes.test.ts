@@ -112,7 +112,7 @@ describe("keeping what AWS has", () => {
     const { status, stdout, stderr } = await run("fix", "--scope", "account");
     expect(status, stderr).toBe(0);
     writeFileSync(join(directory, "fix.patch"), stdout);
-    await runIn(directory, "patch", "-p1", "-i", "fix.patch");
+    await runIn(".", "patch", "-p1", "-i", join(directory, "fix.patch"));
     // Before the apply, the plan already shows that the code has caught up.
     const planned = await findings("--plan", await planFile());
     expect(brief(planned.filter(({ verdict }) => verdict === "drift"))).toEqual([]);

@@ -12,7 +12,7 @@ import { listed } from "@/lib/base/words";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { viewer, read } = await signedIn();
-  const { toReview, busy } = await currentTotals();
+  const { toReview, awaited } = await currentTotals();
   return (
     <VocabularyProvider vocabulary={read.vocabulary}>
       <TeamsProvider names={await read.teamNames()} hasOwn={viewer.ownTeams.length > 0}>
@@ -36,7 +36,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
           <main id="main" className="mx-auto flex w-full max-w-[84rem] flex-col gap-5 p-4 lg:px-8 lg:py-6">
             {children}
           </main>
-          <Refresher busy={busy} />
+          <Refresher busy={awaited} />
         </div>
       </TeamsProvider>
     </VocabularyProvider>

@@ -43,17 +43,18 @@ function Tiles({ counts, team }: { counts: Counts; team?: string }): ReactNode {
 
 export default async function OverviewPage(props: PageProps): Promise<ReactNode> {
   const asked = await queryOf(props);
-  const { viewer, read } = await signedIn(asked.team ?? OWN_TEAMS);
+  const { viewer, read, admin } = await signedIn(asked.team ?? OWN_TEAMS);
   const hasOwn = viewer.ownTeams.length > 0;
   const query = hasOwn ? { team: OWN_TEAMS, ...asked } : asked;
   const teams = teamsMeant(query.team, viewer);
   const isWhole = !teams && !viewer.teams.read;
   const filter = filterOf(accountFilter, query);
-  const [totals, accounts, trend, failing] = await Promise.all([
+  const [totals, accounts, trend, failing, queueProblem] = await Promise.all([
     teams ? read.getTotals() : currentTotals(),
     read.listAccounts(filter),
     read.getTrend(),
     read.failingChannels(),
+    admin?.eventQueueProblem(),
   ]);
   const isAdmin = viewer.permissions.includes("admin");
   if (totals.accounts === 0 && isWhole)
@@ -109,6 +110,11 @@ export default async function OverviewPage(props: PageProps): Promise<ReactNode>
           }
         >
           Alerts are not getting through to {listed(failing.map(({ name }) => name))}.
+        </Callout>
+      )}
+      {queueProblem && (
+        <Callout tone="warning">
+          The queue of events cannot be read, so changes are found only by scheduled scans. {queueProblem}
         </Callout>
       )}
       {totals.samples > 0 && (

@@ -1,9 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { remembered } from "@/lib/base/collections";
-import { dig, isRecord, type Json, textOf } from "@/lib/base/values";
+import { dig, type Json } from "@/lib/base/values";
 import { utcMinute } from "@/lib/base/words";
-import { ownNameIn, parentIn } from "@/lib/catalog/listing";
-import { typeNamed } from "@/lib/catalog/types";
+import { callsBehind, couldHaveSet, namesOfResource } from "@/lib/catalog/trail-calls";
 import { partitionOf } from "@/lib/model/aws/arn";
 import { GLOBAL } from "@/lib/model/aws/inventory";
 import type { Finding } from "@/lib/model/findings/finding";
@@ -12,7 +11,7 @@ import { type Access, openSession } from "./access";
 import { describeFailure } from "./failures";
 import { genuineOnly } from "./genuine-answers";
 import { CloudTrailClient, LookupEventsCommand } from "./sdk/cloudtrail";
-import { callsBehind, couldHaveSet } from "./trail-events";
+import { authorOf, mentionsOf, parametersOf } from "./trail-record";
 
 /** AWS allows two lookups a second in each account and region. */
 const PAUSE_MS = 550;
@@ -22,24 +21,15 @@ const IAM_REGIONS: Record<string, string> = { aws: "us-east-1", "aws-cn": "cn-no
 export type Suspect = Pick<Finding, "type" | "rule" | "attribute" | "region" | "awsId"> & { since: Date };
 type Events = { records: Json[]; isWhole: boolean };
 
-function mentions(value: Json | undefined, id: string): boolean {
-  if (Array.isArray(value)) return value.some((each) => mentions(each, id));
-  return isRecord(value) ? Object.values(value).some((each) => mentions(each, id)) : value === id;
-}
-
 function attributionOf(suspect: Suspect, events: Events[]): Attribution {
-  const { awsId = "", since } = suspect;
+  const { since } = suspect;
   const timeOf = (record: Json): number => Date.parse(String(dig(record, "eventTime")));
-  // What belongs to a group, a cluster or a role is named in two parts.
-  const names = typeNamed(suspect.type)?.parentType === undefined ? [awsId] : [parentIn(awsId), ownNameIn(awsId)];
+
   const [latest] = events
     .flatMap(({ records }) => records)
-    .filter((record) => !dig(record, "errorCode") && timeOf(record) >= Number(since) && couldHaveSet(record, suspect))
-    .filter((record) =>
-      names.every(
-        (name) => mentions(dig(record, "requestParameters"), name) || mentions(dig(record, "responseElements"), name),
-      ),
-    )
+    .filter((record) => !dig(record, "errorCode") && timeOf(record) >= Number(since))
+    .filter((record) => couldHaveSet(authorOf(record).call, parametersOf(record), suspect))
+    .filter((record) => namesOfResource(suspect).every((name) => mentionsOf(record).includes(name)))
     .sort((a, b) => timeOf(b) - timeOf(a));
   if (!latest) {
     const reach = events.every(({ isWhole }) => isWhole)
@@ -47,14 +37,7 @@ function attributionOf(suspect: Suspect, events: Events[]): Attribution {
       : `among its newest ${MOST_PAGES * 50} of each kind`;
     return { status: "none", reason: `CloudTrail has no matching call ${reach}.` };
   }
-  const text = (...path: string[]): string | undefined => textOf(dig(latest, ...path))?.slice(0, 300);
-  return {
-    status: "found",
-    who: text("userIdentity", "arn") ?? text("userIdentity", "invokedBy") ?? "an unnamed caller",
-    at: text("eventTime") ?? "",
-    call: text("eventName") ?? "",
-    via: text("userAgent"),
-  };
+  return { status: "found", ...authorOf(latest) };
 }
 
 /** Who made each change. Events are looked up by name, once for all suspects, since their resource list can be empty. */

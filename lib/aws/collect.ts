@@ -4,15 +4,16 @@ import type { Attributes } from "@/lib/base/values";
 import type { Demand, Wanted } from "@/lib/catalog/listing";
 import { LISTINGS } from "@/lib/catalog/listings";
 import { RESOURCE_TYPES } from "@/lib/catalog/types";
+import type { Demanded } from "@/lib/model/aws/inventory";
 import { GLOBAL, type Inventory, type Listing } from "@/lib/model/aws/inventory";
 import { type Access, openSession, type Session } from "./access";
 import { RegionApi } from "./calls";
 import { BY_ORGANIZATION, describeFailure } from "./failures";
+import { withAskedAgain, withDemanded } from "./on-demand";
 import { RegionCollector } from "./region-collector";
 
 const REGIONS_AT_ONCE = 4;
-/** A key is found through a snapshot and an alias, and its grants are asked for after its policy. */
-const MOST_ROUNDS = 8;
+
 const NOTHING_WANTED: Wanted = { hasResources: false, images: [], templateVersions: [] };
 const ALWAYS_READ = LISTINGS.filter(({ use, read }) => use !== "on-demand" && read !== false);
 
@@ -26,6 +27,8 @@ export interface CollectRequest {
   isAskedAbout?(groupName: string): boolean;
   /** What the launches in this much of the account need to have looked up. */
   demands?(inventory: Inventory): Demand[];
+  /** What an earlier scan demanded. If that turns out to be right still, `demands` need not be worked out. */
+  asBefore?: { demanded: Demanded[]; isRightFor(inventory: Inventory): boolean };
   onProgress?(done: number, total: number): void;
 }
 
@@ -61,28 +64,6 @@ export async function connect(
 }
 
 const FLEET_LISTINGS = RESOURCE_TYPES.filter(({ isAddedLater }) => !isAddedLater).map(({ listing }) => listing.kind);
-
-/** Reads what the launches turn out to need, until they need nothing that was not asked for. */
-async function withDemanded(
-  inventory: Inventory,
-  collectors: Map<string, RegionCollector>,
-  demands: (read: Inventory) => Demand[],
-): Promise<Inventory> {
-  const asked = new Set<string>();
-  const listings = new Map(inventory.listings.map((listing) => [`${listing.kind} ${listing.region}`, listing]));
-  const current = (): Inventory => ({ ...inventory, listings: [...listings.values()] });
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const before = asked.size;
-    const reads = demands(current()).map(async ({ listing, region, ids }) => {
-      for (const id of ["", ...ids]) asked.add(`${listing.kind} ${region} ${id}`);
-      const read = await collectors.get(region)?.readIds(listing, ids);
-      if (read) listings.set(`${listing.kind} ${region}`, read);
-    });
-    await Promise.all(reads);
-    if (asked.size === before) break;
-  }
-  return current();
-}
 
 /** Control Tower denies whole regions. One call that is denied is a missing permission, and stays a gap. */
 const isDeniedWhole = (listings: Listing[]): boolean =>
@@ -132,7 +113,9 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
     deniedRegions,
     listings: [...shared, ...regional.flat().filter(({ region }) => !deniedRegions.includes(region))],
   };
-  return request.demands
-    ? withDemanded(inventory, collectors.set(GLOBAL, globalCollector), request.demands)
-    : inventory;
+  collectors.set(GLOBAL, globalCollector);
+  const { asBefore, demands } = request;
+  const guessed = asBefore && (await withAskedAgain(inventory, collectors, asBefore.demanded));
+  if (guessed && asBefore.isRightFor(guessed)) return guessed;
+  return demands ? withDemanded(inventory, collectors, demands) : inventory;
 }

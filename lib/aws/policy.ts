@@ -45,7 +45,7 @@ export const readOnlyPolicy = (imageParameters: string[] = []): Policy => ({
   ],
 });
 
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+export const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 const trustPolicy = (principal: unknown, externalId: unknown): object => ({
   Version: "2012-10-17",
@@ -61,7 +61,7 @@ const trustPolicy = (principal: unknown, externalId: unknown): object => ({
 
 const ROLE_NAME = "fleetdiff-read-only";
 const PRINCIPAL = "ARN of the role or user that fleetdiff runs as";
-const heredoc = (policy: object): string => `<<-POLICY\n${json(policy).replace(/^(?=.)/gm, "    ")}  POLICY`;
+export const heredoc = (policy: object): string => `<<-POLICY\n${json(policy).replace(/^(?=.)/gm, "    ")}  POLICY`;
 
 const terraform = (policy: Policy): string => `variable "fleetdiff_principal" {
   description = "${PRINCIPAL}"

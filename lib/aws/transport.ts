@@ -8,6 +8,8 @@ export interface RequestHandler {
   handle(request: HttpRequest, options?: HttpHandlerOptions): Promise<{ response: HttpResponse }>;
 }
 
+export const callTimeoutMs = (): number => Number(process.env.FLEETDIFF_AWS_TIMEOUT_MS) || 30_000;
+
 const hasProxy = (): boolean =>
   Object.entries(process.env).some(([name, value]) => value && /^https?_proxy$/i.test(name));
 
@@ -27,7 +29,7 @@ async function connectionHandler(timeout: number): Promise<RequestHandler> {
 
 /** The SDK's own time-outs end with the answer's headers, so its body gets a pace here. */
 export async function pacedHandler(): Promise<RequestHandler> {
-  const timeout = Number(process.env.FLEETDIFF_AWS_TIMEOUT_MS) || 30_000;
+  const timeout = callTimeoutMs();
   const handler = await connectionHandler(timeout);
   return {
     async handle(request, options) {

@@ -1,4 +1,5 @@
 import { createHmac, hash } from "node:crypto";
+import { crc32 } from "node:zlib";
 import { type Digest, isDigest, type Json, mapLeaves } from "./values";
 
 const SHA1_OF_NOTHING = "da39a3ee5e6b4b0d3255bfef95601890afd80709";
@@ -6,6 +7,15 @@ export const USER_DATA_LIMIT = 16_384;
 
 export const sha256 = (content: string | Uint8Array): string => hash("sha256", content);
 export const shortDigest = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 16);
+/** As a number, so that digests can be added up whatever their order. */
+export const digestOf = (value: unknown): number =>
+  Number.parseInt(hash("sha1", JSON.stringify(value)).slice(0, 13), 16);
+
+/** A digest has thirteen hexadecimal digits, so two still add up exactly. */
+export const plus = (a: number, b: number): number => (a + b) % 2 ** 52;
+
+export const checksumOf = (text: string): number => crc32(text) | 0;
+
 export const secretDigest = (text: string): Digest => ({ $digest: [sha256(text)], secret: true });
 
 export function isBase64(text: string): boolean {

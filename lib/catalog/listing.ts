@@ -71,8 +71,10 @@ interface Facts<Item> extends Omit<ListingKind<Item>, "action"> {
   use: "needed" | "evidence" | "on-demand";
   /** It says nothing that is missed when this other listing is whole, or is read by that listing's call. */
   secondTo?: ListingKind;
-  /** Changes from one minute to the next, so it is stored apart from the resources' history. */
+  /** Changes from one minute to the next, which counts as no change. Of such evidence, only the last reading is stored. */
   churns?: boolean;
+  /** The item less what moves within it. A rule that rests on more than this must look up `all` of the listing. */
+  roughly?(item: Item): Item;
   holdsUserData?: boolean;
   /** It is read on demand, but its items are resources, and have a history. */
   holdsResources?: boolean;

@@ -1,4 +1,6 @@
 import { Command, Option } from "commander";
+import type { EventPart } from "@/lib/aws/events/templates";
+import { EVENT_PARTS, eventTemplateAs } from "@/lib/aws/events/templates";
 import { exportScript } from "@/lib/aws/export-script";
 import { POLICY_FORMATS, type PolicyFormat, policyAs } from "@/lib/aws/policy";
 import { isInputError, messageOf } from "@/lib/base/errors";
@@ -212,9 +214,16 @@ program
   .description("print the read-only IAM policy, or the role as Terraform or CloudFormation")
   .addOption(new Option("--format <format>", "what to print").choices(POLICY_FORMATS).default("json"))
   .option("--image-parameters <path...>", "your own Parameter Store paths that name images, such as /images/*")
-  .action(({ format, imageParameters }: { format: PolicyFormat; imageParameters?: string[] }) => {
-    process.stdout.write(policyAs(format, imageParameters));
-  });
+  .addOption(
+    new Option("--events <part>", "print what brings events to a server: the one queue, or each region's rules")
+      .choices(EVENT_PARTS)
+      .conflicts("imageParameters"),
+  )
+  .action(
+    ({ format, imageParameters, events }: { format: PolicyFormat; imageParameters?: string[]; events?: EventPart }) => {
+      process.stdout.write(events ? eventTemplateAs(format, events) : policyAs(format, imageParameters));
+    },
+  );
 
 program
   .command("export-script")

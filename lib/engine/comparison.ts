@@ -11,7 +11,7 @@ import type { Surroundings } from "@/lib/diff/field";
 import { fromAws } from "@/lib/diff/from-aws";
 import type { Row } from "@/lib/diff/rows";
 import type { Lookups, Unread } from "@/lib/model/aws/lookups";
-import type { Estate, Inputs } from "./estate";
+import type { Estate } from "./estate";
 import { afterOf } from "./plan/after";
 import type { Resource, Target } from "./resource";
 import { expectedAttributes, siblingsOf } from "./siblings";
@@ -49,7 +49,7 @@ function revealerFor(live: Live | undefined, keyer: Keyer | undefined): Surround
 }
 
 /** An unread state, or one that an older release cut down, may hold anything. */
-const areAllStatesThere = ({ scope, workspaces }: Inputs): boolean =>
+const areAllStatesThere = ({ inputs: { scope }, workspaces }: Estate): boolean =>
   scope === "account" && workspaces.every(({ state, unsettled }) => !unsettled && speaksFor(state, POLICY_ATTACHMENT));
 
 export function surroundingsOf(estate: Estate, target: Target): Surroundings {
@@ -61,7 +61,7 @@ export function surroundingsOf(estate: Estate, target: Target): Surroundings {
     aws: world.in(region),
     reveal: revealerFor(live, inputs.keyer),
     siblings: () => siblingsOf(estate.siblings, target),
-    hasAllStates: () => areAllStatesThere(inputs),
+    hasAllStates: () => areAllStatesThere(estate),
     newerVersion: Number(live?.item.LatestVersionNumber) > Number(stored?.attributes.latest_version),
   };
 }

@@ -5,10 +5,13 @@ import type { ResourceType } from "@/lib/catalog/resource-type";
 import { resourceKeyOf } from "@/lib/catalog/resource-type";
 import { RESOURCE_TYPES, typeNamed } from "@/lib/catalog/types";
 import type { Inventory } from "@/lib/model/aws/inventory";
-import type { State, Workspace } from "@/lib/model/terraform/inputs";
+import type { State, StateResource, Workspace } from "@/lib/model/terraform/inputs";
+import { Clock } from "./clock";
 import { Future } from "./future";
 import { LaunchGraph } from "./launch/graph";
 import { launchersNamed } from "./launch/named";
+import type { Trace } from "./memory/tracer";
+import { FACTS, Tracer } from "./memory/tracer";
 import type { Resource, Target } from "./resource";
 import { listedIn, resourcesOf } from "./resources";
 import type { Rule } from "./rule";
@@ -33,42 +36,56 @@ export interface Inputs {
   keyer?: Keyer;
   /** Give each finding the changes to the code that would end it. */
   withRemedies?: boolean;
+  /** Note what is read for each resource, for a `Memory`. */
+  isTraced?: boolean;
 }
 
-/** All that the rules can see: the inputs, joined and indexed. */
+/** All that the rules can see: the inputs, joined and indexed. Each way in tells the tracer what was read. */
 export class Estate {
+  readonly inputs: Omit<Inputs, "workspaces" | "producers" | "now">;
+  readonly tracer: Tracer;
   readonly world: World;
-  readonly resources: Resource[];
   /** Those that are joined. The first release's always are, since launches lead through them. */
   readonly types: ResourceType[];
   /** What it took to list all that AWS has, and to find what the states name. */
   readonly lookups: { listing: LookedUp[]; joining: LookedUp[] };
-  readonly byKey: Map<string, Resource[]>;
   readonly siblings: Siblings;
+  /** Not for rules: reading it leaves no trace. */
+  readonly everySibling: Map<string, StateResource[]>;
   /** Present when there is a plan. */
   readonly future?: Future;
   readonly graph: LaunchGraph;
   readonly plannedGraph?: LaunchGraph;
-  /** When AWS was as the inventory says. */
-  readonly time: Date;
+  /** It stands at the time when AWS was as the inventory says. */
+  readonly clock: Clock;
   /** The groups and fleets that `inputs.group` names. */
   readonly askedAbout: Resource[];
-  private readonly results = new Map<unknown, Map<unknown, [unknown, LookedUp[]]>>();
+  private readonly joined: Resource[];
+  private readonly byKey: Map<string, Resource[]>;
+  private readonly results = new Map<unknown, Map<unknown, [[unknown, LookedUp[]], Trace]>>();
 
   constructor(
-    readonly inputs: Inputs,
+    private readonly given: Inputs,
     readonly rules: readonly Rule[],
   ) {
-    const { inventory, workspaces, group } = inputs;
-    this.time = inventory.takenAt ? new Date(inventory.takenAt) : inputs.now;
-    this.world = new World(inventory);
+    const { inventory, workspaces, group, now, isTraced = false } = given;
+    this.inputs = given;
+    this.tracer = new Tracer(isTraced);
+    this.clock = new Clock(inventory.takenAt ? Date.parse(inventory.takenAt) : now.getTime(), this.tracer);
+    this.world = new World(inventory, this.tracer);
     this.types = RESOURCE_TYPES.filter(({ type, isAddedLater }) => !isAddedLater || this.judges(type));
     const [listed, listing] = this.world.recording(() => listedIn(this.world, this.types));
     const [resources, joining] = this.world.recording(() => resourcesOf(this.world, workspaces, this.types, listed));
-    this.resources = resources;
+    this.joined = resources;
     this.lookups = { listing, joining };
     this.byKey = groupBy(this.resources, (resource) => resource.key);
-    this.siblings = siblingsIn(workspaces.flatMap(({ state }) => state.resources));
+    this.everySibling = siblingsIn(workspaces.flatMap(({ state }) => state.resources));
+    this.siblings = {
+      get: (id) => {
+        this.tracer.current?.facts.push(FACTS.siblings(id));
+        return this.everySibling.get(id);
+      },
+    };
     this.askedAbout = group === undefined ? [] : launchersNamed(this.resources, group);
     this.graph = new LaunchGraph(this, "now");
     const plans = unique(workspaces.map(({ plan }) => plan));
@@ -77,21 +94,50 @@ export class Estate {
     this.plannedGraph = new LaunchGraph(this, "planned");
   }
 
+  get resources(): Resource[] {
+    this.tracer.current?.facts.push(FACTS.everyResource());
+    return this.joined;
+  }
+
+  /** Each once, though several states may claim it. */
+  get keys(): string[] {
+    this.tracer.current?.facts.push(FACTS.everyResource());
+    return [...this.byKey.keys()];
+  }
+
+  get workspaces(): Workspace[] {
+    this.tracer.current?.facts.push(FACTS.everyState());
+    return this.given.workspaces;
+  }
+
+  get producers(): NonNullable<Inputs["producers"]> {
+    this.tracer.current?.facts.push(FACTS.everyState());
+    return this.given.producers ?? [];
+  }
+
+  claimsOn(key: string): Resource[] {
+    this.tracer.current?.facts.push(FACTS.resource(key));
+    return this.byKey.get(key) ?? [];
+  }
+
   /** Works something out once for each `key`. Whoever asks later has looked up the same things. */
   once<Result>(what: unknown, key: unknown, work: () => Result): Result {
     const results = remembered(this.results, what, () => new Map());
-    const [result, lookups] = results.get(key) ?? remembered(results, key, () => this.world.recording(work));
+    const [[result, lookups], trace] =
+      results.get(key) ?? remembered(results, key, () => this.tracer.tracing(() => this.world.recording(work)));
+    this.tracer.replay(trace);
     this.world.replay(lookups);
     return result as Result;
   }
 
   /** Of several claims on one key, the one that speaks for it. */
   resourceAt(key: string): Resource | undefined {
-    const claims = this.byKey.get(key);
+    const claims = this.claimsOn(key);
+    if (claims.length < 2) return claims[0];
     return (
-      claims?.find((claim) => claim.change && !claim.stored?.deposed) ??
-      claims?.find((claim) => !claim.stored?.deposed) ??
-      claims?.[0]
+      claims.find((claim) => claim.change && !claim.stored?.deposed) ??
+      claims.find((claim) => !claim.stored?.deposed) ??
+      claims[0]
     );
   }
 

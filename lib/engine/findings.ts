@@ -46,8 +46,7 @@ function findingOf(estate: Estate, { rule, problem, restsOn }: Reported): Findin
   // A change that the mask would touch holds a secret, and is never written.
   const remedies = problem.remedies?.filter((remedy) => JSON.stringify(mask(remedy)) === JSON.stringify(remedy));
   // Two states that claim a resource share its findings, but each has its own plan for it.
-  const isSharedPlan =
-    origin === "plan" && (estate.byKey.get(target.key) ?? []).filter(({ change }) => change).length > 1;
+  const isSharedPlan = origin === "plan" && estate.claimsOn(target.key).filter(({ change }) => change).length > 1;
   const claim = isSharedPlan ? `${target.workspace?.id}:${target.address}` : "";
   return {
     resource: target.address,

@@ -8,15 +8,14 @@ import type { Reported } from "./findings";
 import { findingsOf } from "./findings";
 import { listingToFind, namesNear } from "./launch/named";
 import { maskOf, secretsOf } from "./masking";
+import type { Memory } from "./memory/memory";
 import { isUnclaimed } from "./owners";
 import { planVerdictOf } from "./plan/verdict";
+import type { Resource } from "./resource";
 import type { Outcome, Rule } from "./rule";
 import { isProblem } from "./rule";
 import { RULES } from "./rules";
 import { heldBack } from "./rules/unknown/state-unsettled";
-
-/** Stored with each evaluation. Raise it when the same inputs can give other findings. */
-export const ENGINE_VERSION = 2;
 
 export const estateOf = (inputs: Inputs): Estate => new Estate(inputs, RULES);
 
@@ -24,12 +23,15 @@ export const estateOf = (inputs: Inputs): Estate => new Estate(inputs, RULES);
 class Results {
   readonly reported: Reported[] = [];
   readonly notChecked = new Map<string, NotChecked>();
+  /** Of any kind, reported or not. */
+  outcomes = 0;
 
   constructor(private readonly estate: Estate) {}
 
   run(rule: Rule, check: () => Outcome[] | undefined): void {
     const [outcomes, lookups] = this.estate.world.recording(check);
     if (!outcomes?.length) return;
+    this.outcomes += outcomes.length;
     const restsOn = unique(lookups.map(({ listing, isRead }) => (isRead ? listing.kind : undefined))).sort();
     for (const outcome of outcomes) {
       if (isProblem(outcome)) {
@@ -59,15 +61,22 @@ function requireAskedAbout({ inputs, askedAbout, resources, world }: Estate): vo
 }
 
 /** States, plans and an inventory in; findings out. No I/O and no clock. */
-export function reconcile(estate: Estate): Reconciliation {
+export function reconcile(estate: Estate, memory?: Memory): Reconciliation {
   const { inputs } = estate;
   requireAskedAbout(estate);
   const results = new Results(estate);
   const resources = estate.resources.filter((resource) => estate.isInScope(resource));
-  const workspaces = inputs.group === undefined ? inputs.workspaces : [];
-  for (const resource of resources) {
+  const workspaces = inputs.group === undefined ? estate.workspaces : [];
+  function judge(resource: Resource): void {
+    if (!estate.isInScope(resource)) return;
+    const before = results.outcomes;
     const comparison = comparisonOf(estate, resource);
     for (const rule of RULES) if (rule.check) results.run(rule, () => rule.check?.(comparison));
+    if (results.outcomes > before) memory?.forget(resource.key);
+  }
+  for (const resource of estate.resources) {
+    if (!memory) judge(resource);
+    else if (!memory.recall(resource.key)) memory.tracing(resource.key, () => judge(resource));
   }
   for (const rule of RULES) {
     for (const workspace of workspaces) results.run(rule, () => rule.checkState?.(estate, workspace));

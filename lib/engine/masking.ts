@@ -48,7 +48,7 @@ export function secretsOf(estate: Estate, key: string): string[] {
   const sources = estate.graph.launchesOf({ key }).map(({ sourceKey }) => sourceKey);
   return unique([key, ...sources]).flatMap((each) =>
     estate.once(secretsOf, each, () =>
-      unique((estate.byKey.get(each) ?? []).flatMap((resource) => ownSecrets(estate, resource))),
+      unique(estate.claimsOn(each).flatMap((resource) => ownSecrets(estate, resource))),
     ),
   );
 }

@@ -129,13 +129,13 @@ export function recheck(estate: Estate, finding: Finding, workspace: Workspace |
   if (finding.state !== undefined && !workspace) return closed("Its state was removed.");
   // A plan can break what is in no state, or in another.
   const planner =
-    workspace?.plan || finding.verdict !== "broken" ? workspace : estate.inputs.workspaces.find(({ plan }) => plan);
+    workspace?.plan || finding.verdict !== "broken" ? workspace : estate.workspaces.find(({ plan }) => plan);
   const aboutPlan = planner
     ? planProblem(finding, planner)
     : finding.origin === "plan" && closed("Its plan has expired or was withdrawn.");
   if (aboutPlan) return aboutPlan;
 
-  const claims = estate.byKey.get(finding.resourceKey) ?? [];
+  const claims = estate.claimsOn(finding.resourceKey);
   const resource = claims.find((claim) => claim.workspace === workspace) ?? claims[0];
   if (resource && rule.check) return recheckResource(estate, rule, finding, resource);
   const definition = typeNamed(finding.type);

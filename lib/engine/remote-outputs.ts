@@ -23,12 +23,16 @@ function tailOf(path: string): string {
   return tail.join("/").replace(/\.tfstate$/, "");
 }
 
-export function producerOf({ inputs }: Estate, consumer: Workspace, { location }: RemoteState): Producer | undefined {
+export function producerOf(
+  { workspaces, producers }: Estate,
+  consumer: Workspace,
+  { location }: RemoteState,
+): Producer | undefined {
   if (!location) return undefined;
-  const neighbours = inputs.workspaces
+  const neighbours = workspaces
     .filter((other) => other !== consumer)
     .map(({ state, isUnread }): Producer => ({ ...state, isUnread }));
-  const others = [...neighbours, ...(inputs.producers ?? [])];
+  const others = [...neighbours, ...producers];
   // A state with a known location that is not this one is another state, whatever its name.
   const unlocated = others.filter((state) => !state.location);
   return (

@@ -8,10 +8,10 @@ import type { StateResource } from "@/lib/model/terraform/inputs";
 import type { Target } from "./resource";
 
 /** Resources that own part of a judged one, from every state, by the id of what they belong to. */
-export type Siblings = Map<string, StateResource[]>;
+export type Siblings = Pick<Map<string, StateResource[]>, "get">;
 
-export function siblingsIn(resources: StateResource[]): Siblings {
-  const siblings: Siblings = new Map();
+export function siblingsIn(resources: StateResource[]): Map<string, StateResource[]> {
+  const siblings = new Map<string, StateResource[]>();
   for (const resource of resources)
     for (const id of unique(siblingTypeNamed(resource.type)?.belongsTo?.(resource.attributes) ?? []))
       append(siblings, id, resource);

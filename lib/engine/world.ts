@@ -5,6 +5,7 @@ import { ANY_REGION, GLOBAL } from "@/lib/model/aws/inventory";
 import type { Gone, IndexBy, ListingKind, Lookup, Lookups, Unread } from "@/lib/model/aws/lookups";
 import { GONE } from "@/lib/model/aws/lookups";
 import type { Gap } from "@/lib/model/findings/finding";
+import { FACTS, type Tracer } from "./memory/tracer";
 
 /** One thing that a rule looked up, and whether the inventory could answer. */
 export interface LookedUp {
@@ -46,7 +47,10 @@ export class World {
   private readonly regions = new Map<string, Lookups>();
   private log: LookedUp[] | undefined;
 
-  constructor(readonly inventory: Inventory) {
+  constructor(
+    readonly inventory: Inventory,
+    private readonly tracer: Tracer,
+  ) {
     for (const listing of inventory.listings)
       remembered(this.listings, listing.kind, () => new Map()).set(listing.region, new Indexed(listing));
   }
@@ -77,16 +81,28 @@ export class World {
     const note = (listing: ListingKind<never>, isRead: boolean, id?: string): void => {
       this.log?.push({ listing: listing as ListingKind, region, id, isRead });
     };
+    /** Without a value, the whole listing. */
+    const trace = ({ kind, isGlobal }: ListingKind<never>, value?: string): void => {
+      const { current } = this.tracer;
+      const place = isGlobal ? GLOBAL : region;
+      current?.facts.push(value === undefined ? FACTS.listing(kind, place) : FACTS.items(kind, place, value));
+    };
+    const matching = <Item>(listing: ListingKind<Item>, by: IndexBy<Item>, value: string): Item[] => {
+      // An index that is computed can make any item match.
+      trace(listing, typeof by === "string" || by === listing.id ? value : undefined);
+      return indexOf(listing)?.where(by, value) ?? [];
+    };
     const absence = (listing: ListingKind<never>, itemId?: string): Gone | Unread => {
       const id = itemId === undefined ? undefined : (listing.askedAs?.(itemId) ?? itemId);
       const indexed = indexOf(listing);
       const speaksForIt = indexed?.listing.status === "whole" && (id === undefined || (indexed.asked?.has(id) ?? true));
       note(listing, speaksForIt, id);
+      if (id !== undefined && indexed?.asked) trace(listing, id);
       const kind = listing as ListingKind;
       return speaksForIt ? GONE : { status: "unread", listing: kind, reason: reasonFor(kind, indexed?.listing) };
     };
     const findBy = <Item>(listing: ListingKind<Item>, by: IndexBy<Item>, value: string): Lookup<Item> => {
-      const item = indexOf(listing)?.where(by, value)[0];
+      const item = matching(listing, by, value)[0];
       if (item === undefined) return absence(listing, value);
       note(listing, true, value);
       return { status: "found", item };
@@ -102,10 +118,16 @@ export class World {
       absence,
       findBy,
       find: (listing, id) => findBy(listing, listing.id, id),
-      where: (listing, by, value) => noted(listing, indexOf(listing)?.where(by, value), value),
-      all: <Item>(listing: ListingKind<Item>) => noted(listing, indexOf(listing)?.listing.items as Item[] | undefined),
+      where: (listing, by, value) => noted(listing, matching(listing, by, value), value),
+      all<Item>(listing: ListingKind<Item>): Item[] {
+        trace(listing);
+        return noted(listing, indexOf(listing)?.listing.items as Item[] | undefined);
+      },
       statusOf: (listing) => indexOf(listing)?.listing.status ?? "absent",
-      wasAsked: (listing, id) => indexOf(listing)?.asked?.has(id) ?? false,
+      wasAsked(listing, id) {
+        trace(listing, id);
+        return indexOf(listing)?.asked?.has(id) ?? false;
+      },
     };
   }
 

@@ -31,6 +31,6 @@ export async function attributeFindings({ store }: Services, accountId: string):
     const provisional = attribution?.status === "none" && Date.now() - Number(firstSeenAt) < TRAIL_DELAY_MS;
     return attribution ? { id, attribution: provisional ? { ...attribution, provisional } : attribution } : [];
   });
-  await attribute(store, found);
+  await attribute(store.db, found);
   return found.some(({ attribution }) => "provisional" in attribution);
 }

@@ -1,3 +1,4 @@
+import { recountTotals } from "@/lib/store/accounts/totals";
 import { remindOfReviews } from "@/lib/store/alerts/alerts";
 import { prune, vacuum } from "@/lib/store/database/prune";
 import { expireIgnoreRules } from "@/lib/store/reviews/ignore-rules";
@@ -26,6 +27,7 @@ export const CHORES: Record<string, Chore> = {
     },
   },
   states: { everyMs: 10 * MINUTE_MS, run: (services, now) => syncAll(services, new Date(now.getTime() - HOUR_MS)) },
+  totals: { everyMs: 6 * HOUR_MS, run: ({ store }, now) => recountTotals(store, now) },
   prune: { everyMs: DAY_MS, run: ({ store }, now) => prune(store, now) },
   vacuum: { everyMs: HOUR_MS, onlyEmbedded: true, run: ({ store }) => vacuum(store) },
 };

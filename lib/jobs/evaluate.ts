@@ -5,9 +5,10 @@ import { outageOf } from "@/lib/store/database/database";
 import { evaluationRequest } from "@/lib/store/findings/evaluation-inputs";
 import { awaitFirstSnapshot, failEvaluation, saveEvaluation } from "@/lib/store/findings/evaluations";
 import { causeOf, type Services } from "./services";
+import { EVALUATIONS_AT_ONCE } from "./threads";
 
-/** Each holds a whole snapshot in memory. */
-const atOnce = pLimit(4);
+/** Each holds a whole snapshot in memory. One that someone waits for never queues behind those of scans. */
+const LANES = { background: pLimit(EVALUATIONS_AT_ONCE.background), awaited: pLimit(EVALUATIONS_AT_ONCE.awaited) };
 const MOST_TRIES = 5;
 const underWay = new WeakMap<Services, Map<string, Promise<unknown>>>();
 
@@ -35,10 +36,15 @@ async function catchUp({ store, run, log }: Services, id: string, at: Date | und
 }
 
 /** Brings an account's findings up to date with its inputs. It does nothing when they are. */
-export async function evaluateAccount(services: Services, id: string, at?: Date): Promise<void> {
+export async function evaluateAccount(
+  services: Services,
+  id: string,
+  at?: Date,
+  lane: keyof typeof LANES = "background",
+): Promise<void> {
   const turns = underWay.get(services) ?? new Map<string, Promise<unknown>>();
   underWay.set(services, turns);
-  const turn = Promise.allSettled([turns.get(id)]).then(() => atOnce(catchUp, services, id, at));
+  const turn = Promise.allSettled([turns.get(id)]).then(() => LANES[lane](catchUp, services, id, at));
   turns.set(id, turn);
   try {
     await turn;
@@ -51,5 +57,5 @@ export async function evaluateAccount(services: Services, id: string, at?: Date)
 
 /** So that the findings are there when the answer is. What was stored stands either way: the worker would catch up. */
 export async function evaluateNow(services: Services, accounts: string[]): Promise<void> {
-  await Promise.allSettled(accounts.map((account) => evaluateAccount(services, account)));
+  await Promise.allSettled(accounts.map((account) => evaluateAccount(services, account, undefined, "awaited")));
 }

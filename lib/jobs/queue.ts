@@ -8,7 +8,7 @@ export interface Handler {
 
 export interface Queue<Name extends string> {
   /** A key that is waiting already is not added again. */
-  add(name: Name, keys: string[], delayMs?: number): Promise<void>;
+  add(name: Name, keys: string[], options?: { delayMs?: number; isUrgent?: boolean }): Promise<void>;
   /** Starts as many waiting jobs as there is room for. */
   pump(): Promise<void>;
   /** Takes no more jobs, and waits for those in hand. */
@@ -65,11 +65,17 @@ export async function openQueue<Name extends string>(
   }
 
   return {
-    async add(name, keys, delayMs = 0) {
+    async add(name, keys, { delayMs = 0, isUrgent = false } = {}) {
       const startAfter = delayMs > 0 ? new Date(Date.now() + delayMs) : undefined;
       if (keys.length > 0)
         await boss.insert(
-          keys.map((key) => ({ name, data: { key }, singletonKey: startAfter ? `${key} later` : key, startAfter })),
+          keys.map((key) => ({
+            name,
+            data: { key },
+            singletonKey: startAfter ? `${key} later` : key,
+            startAfter,
+            priority: Number(isUrgent),
+          })),
         );
     },
     pump: async () => void (await Promise.all(lanes.map(fill))),

@@ -2,7 +2,9 @@ import { MessageChannel } from "node:worker_threads";
 import { accessOf, requireAccount } from "@/lib/store/accounts/accounts";
 import { outageOf } from "@/lib/store/database/database";
 import { accountInputs } from "@/lib/store/findings/evaluation-inputs";
-import { beat, claimScan, failScan, finishScan, handBack } from "@/lib/store/snapshots/scans";
+import type { ScanOutcome } from "@/lib/store/snapshots/scan-results";
+import { finishScan, previousScan } from "@/lib/store/snapshots/scan-results";
+import { beat, claimScan, failScan, handBack } from "@/lib/store/snapshots/scans";
 import { itemsAt } from "@/lib/store/snapshots/snapshots";
 import { DAY_MS } from "@/lib/store/store";
 import { evaluateAccount } from "./evaluate";
@@ -12,27 +14,36 @@ import { syncAll } from "./sync";
 type Scan = NonNullable<Awaited<ReturnType<typeof claimScan>>>;
 const BEAT_MS = 1500;
 
-async function readAndStore(services: Services, scan: Scan, onProgress: (share: number) => void): Promise<boolean> {
+async function readAndStore(services: Services, scan: Scan, onProgress: (share: number) => void): Promise<ScanOutcome> {
   const { store, run } = services;
-  if (scan.trigger !== "state") await syncAll(services, scan.createdAt);
+  const hasFreshStates = scan.trigger === "state" && !scan.scheduledFor;
+  // A person who asks for a scan may have just written a state, anywhere.
+  if (!hasFreshStates) await syncAll(services, scan.createdAt, scan.trigger === "manual" ? undefined : scan.accountId);
   const account = await requireAccount(store.db, scan.accountId);
-  // A pinned version cannot change, but it can be deleted: so memory is trusted for a day, and not when a person asks.
-  const isFullRead = scan.trigger === "manual" || Date.now() - Number(account.fullReadAt) > DAY_MS;
+  // A pinned version cannot change, but it can be deleted: so memory is trusted for a day, and not when a person
+  // asks or an event tells of a change.
+  const isFullRead =
+    scan.trigger === "manual" || scan.trigger === "event" || Date.now() - Number(account.fullReadAt) > DAY_MS;
   const remembered = isFullRead ? [] : await itemsAt(store.db, account.id, account.snapshotSeq, "templateVersions");
   const inputs = await accountInputs(store, account);
+  const last = await previousScan(store, account);
   const { port1, port2 } = new MessageChannel();
   port1.on("message", onProgress);
-  const snapshot = await run("scan", {
+  const scanned = await run("scan", {
+    last,
     inputs,
     access: accessOf(store, account),
     regions: account.regions,
     remembered,
     port: port2,
   }).finally(() => port1.close());
-  return finishScan(store, scan, snapshot, isFullRead);
+  // Before anything is called unmanaged, every backend is asked whether a new state claims it.
+  if (scanned.mayHaveUnclaimed && account.allStatesPresent && !hasFreshStates) await syncAll(services, scan.createdAt);
+  const isRepeat = scanned.digest === last?.digest && Date.parse(scanned.snapshot.takenAt) < Number(last.settledUntil);
+  return finishScan(store, scan, { ...scanned, basis: account.inputsVersion, isRepeat, wasFullRead: isFullRead });
 }
 
-/** Gives the account, if this process stored its snapshot. On `stopping`, the scan goes back to the queue. */
+/** Gives the account, if this process stored something new of it. On `stopping`, the scan goes back to the queue. */
 export async function runScan(services: Services, id: string, stopping?: AbortSignal): Promise<string | undefined> {
   const { store, log } = services;
   const scan = await claimScan(store, id);
@@ -46,11 +57,12 @@ export async function runScan(services: Services, id: string, stopping?: AbortSi
     stopping?.addEventListener("abort", onStop);
   });
   log.info(about, "scan started");
+  let outcome: ScanOutcome;
   try {
     const work = readAndStore(services, scan, (share) => {
       progress = Math.min(95, Math.round(share * 100));
     });
-    if (!(await Promise.race([work, stopped]))) return undefined;
+    outcome = await Promise.race([work, stopped]);
   } catch (error) {
     if (stopping?.aborted) await handBack(store, scan);
     // With the database away nothing can be noted; the scan falls silent and is taken up again.
@@ -62,7 +74,9 @@ export async function runScan(services: Services, id: string, stopping?: AbortSi
     clearInterval(heart);
     stopping?.removeEventListener("abort", onStop);
   }
-  log.info(about, "scan stored");
+  if (outcome === "lost") return undefined;
+  log.info({ ...about, isRepeat: outcome === "repeated" }, "scan stored");
+  if (outcome === "repeated") return undefined;
   await evaluateAccount(services, scan.accountId);
   return scan.accountId;
 }

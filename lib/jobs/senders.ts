@@ -1,6 +1,8 @@
 import { createHmac } from "node:crypto";
 import { send } from "@/lib/backends/outgoing";
 import { InputError } from "@/lib/base/errors";
+import { utcMinute } from "@/lib/base/words";
+import type { Author } from "@/lib/model/aws/change-event";
 import type { Severity } from "@/lib/model/findings/verdicts";
 import type { Alert, ChannelSettings, Refusal } from "@/lib/model/installation/alerts";
 import { sendMail } from "./mail";
@@ -10,8 +12,14 @@ type Settings<Kind> = Extract<ChannelSettings, { kind: Kind }>;
 
 const linkOf = ({ publicUrl, path }: Message): string => new URL(path, publicUrl).href;
 
+const byWhom = (author: Author | undefined): string =>
+  author ? `\n${author.who} called ${author.call} at ${utcMinute(author.at)}.` : "";
+
 const linesOf = ({ findings, total }: Message): string[] => [
-  ...findings.map(({ verdict, resource, summary }) => `${verdict.toUpperCase()} ${resource}\n${summary}`),
+  ...findings.map(
+    ({ verdict, resource, summary, changedBy }) =>
+      `${verdict.toUpperCase()} ${resource}\n${summary}${byWhom(changedBy)}`,
+  ),
   ...(total > findings.length ? [`and ${total - findings.length} more`] : []),
 ];
 

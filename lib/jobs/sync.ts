@@ -101,8 +101,11 @@ export function syncConnection(services: Services, id: string, since: Date): Pro
   return turn;
 }
 
-export async function syncAll(services: Services, since: Date): Promise<void> {
+/** With an account, only the connections that hold a state of it. */
+export async function syncAll(services: Services, since: Date, accountId?: string): Promise<void> {
   await Promise.all(
-    (await connectionsNotSyncedSince(services.store, since)).map(({ id }) => syncConnection(services, id, since)),
+    (await connectionsNotSyncedSince(services.store, since, accountId)).map(({ id }) =>
+      syncConnection(services, id, since),
+    ),
   );
 }

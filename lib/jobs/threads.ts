@@ -23,6 +23,11 @@ const POOL_OF: Record<TaskName, "files" | "network" | "arithmetic"> = {
   compare: "arithmetic",
 };
 
+const SPARE_CORES = Math.max(1, Math.min(4, availableParallelism() - 1));
+
+/** There is a thread for each, so that a slow one holds up no other. Threads start only when they are needed. */
+export const EVALUATIONS_AT_ONCE = { background: Math.max(2, SPARE_CORES), awaited: 3 };
+
 /** A large upload is moved, not copied. Small buffers share their memory with others and cannot be. */
 function movable({ bytes, port }: { bytes?: Uint8Array; port?: unknown }): TransferListItem[] {
   const isOwn = bytes && bytes.byteLength > 1 << 20 && bytes.byteLength === bytes.buffer.byteLength;
@@ -30,7 +35,6 @@ function movable({ bytes, port }: { bytes?: Uint8Array; port?: unknown }): Trans
 }
 
 export function startThreads(packageRoot: string, memoryMb: number, onError: (error: unknown) => void): Threads {
-  const maxThreads = Math.max(1, Math.min(4, availableParallelism() - 1));
   const pool = (options: { maxThreads: number; concurrentTasksPerWorker?: number }): Piscina<object, Outcome> =>
     new Piscina({
       filename: join(packageRoot, "dist/task-worker.js"),
@@ -43,8 +47,8 @@ export function startThreads(packageRoot: string, memoryMb: number, onError: (er
     }).on("error", onError);
   const pools = {
     files: pool({ maxThreads: 1 }),
-    network: pool({ maxThreads, concurrentTasksPerWorker: 64 }),
-    arithmetic: pool({ maxThreads }),
+    network: pool({ maxThreads: SPARE_CORES, concurrentTasksPerWorker: 64 }),
+    arithmetic: pool({ maxThreads: EVALUATIONS_AT_ONCE.background + EVALUATIONS_AT_ONCE.awaited }),
   };
 
   const run: RunTask = async (name, input) => {

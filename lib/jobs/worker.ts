@@ -4,6 +4,7 @@ import { ENGINE_VERSION } from "@/lib/pipeline/evaluate";
 import { accountsToEvaluate } from "@/lib/store/accounts/accounts";
 import { dueDeliveries } from "@/lib/store/alerts/channels";
 import type { Database } from "@/lib/store/database/database";
+import { queueScansForEvents } from "@/lib/store/events/scans";
 import { touchOutdated } from "@/lib/store/findings/evaluations";
 import { takeTurn } from "@/lib/store/settings";
 import { queueDueScans, queuedScans, rescueScans } from "@/lib/store/snapshots/scans";
@@ -11,6 +12,7 @@ import { attributeFindings, TRAIL_DELAY_MS } from "./attribute";
 import { CHORES } from "./chores";
 import { deliver } from "./deliver";
 import { evaluateAccount } from "./evaluate";
+import { readEvents } from "./events";
 import { openQueue, type Queue } from "./queue";
 import { runScan } from "./scan";
 import type { Services } from "./services";
@@ -24,6 +26,8 @@ export interface WorkerOptions {
   scansAtOnce: number;
   /** How long a scan's heart may stand still before another process takes it. */
   silenceMs: number;
+  /** The SQS queue of events, if there is one. */
+  eventQueueUrl?: string;
   onError(error: unknown): void;
 }
 
@@ -37,14 +41,15 @@ export interface Worker {
 export async function startWorker(
   services: Services,
   { pool, embedded }: Database,
-  { scansAtOnce, silenceMs, onError }: WorkerOptions,
+  { scansAtOnce, silenceMs, eventQueueUrl, onError }: WorkerOptions,
 ): Promise<Worker> {
   const { store } = services;
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
 
   async function followUp(account: string | undefined): Promise<void> {
-    if (account) await queue.add("attribute", [account]);
+    if (!account) return;
+    await queue.add("attribute", [account]);
     nudge();
   }
   const queue: Queue<"scan" | "evaluate" | "deliver" | "attribute" | "chore"> = await openQueue(
@@ -55,7 +60,8 @@ export async function startWorker(
       deliver: { concurrency: 4, handle: (id) => deliver(services, id) },
       attribute: {
         concurrency: Math.min(4, scansAtOnce),
-        handle: async (id) => (await attributeFindings(services, id)) && queue.add("attribute", [id], TRAIL_DELAY_MS),
+        handle: async (id) =>
+          (await attributeFindings(services, id)) && queue.add("attribute", [id], { delayMs: TRAIL_DELAY_MS }),
       },
       chore: { concurrency: 2, handle: async (name) => CHORES[name]?.run(services, new Date()) },
     },
@@ -66,9 +72,15 @@ export async function startWorker(
   async function tick(): Promise<void> {
     const now = new Date();
     await queueDueScans(store, now);
+    await queueScansForEvents(store, now);
     await rescueScans(store, new Date(now.getTime() - silenceMs));
-    await queue.add("scan", await queuedScans(store));
-    await queue.add("evaluate", await accountsToEvaluate(store));
+    const { urgent, scheduled } = await queuedScans(store);
+    await queue.add("scan", urgent, { isUrgent: true });
+    await queue.add("scan", scheduled);
+    await queue.add(
+      "evaluate",
+      await accountsToEvaluate(store, new Date(now.getTime() - (embedded ? 0 : silenceMs / 4))),
+    );
     await queue.add("deliver", await dueDeliveries(store, now));
     if (now.getTime() - choresAt > CHORES_EVERY_MS) {
       choresAt = now.getTime();
@@ -97,12 +109,17 @@ export async function startWorker(
     }
   })();
 
+  const reading = new AbortController();
+  setMaxListeners(0, reading.signal);
+  const events = eventQueueUrl && readEvents(services, eventQueueUrl, reading.signal);
+
   return {
     nudge,
     async stop() {
       isRunning = false;
       nudge();
-      const drained = loop.then(() => queue.drain());
+      reading.abort();
+      const drained = Promise.all([loop, events]).then(() => queue.drain());
       const patience = (): Promise<void> => Promise.race([drained, setTimeout(GRACE_MS, undefined, { ref: false })]);
       await patience();
       stopping.abort(new Error("The process is stopping."));

@@ -1,11 +1,12 @@
 import { groupBy, pick, sole } from "@/lib/base/collections";
 import { keyerFor } from "@/lib/base/digests";
 import { plainText } from "@/lib/base/search";
-import { ENGINE_VERSION, estateOf, reconcile } from "@/lib/engine";
+import { estateOf, reconcile } from "@/lib/engine";
 import type { Estate, Inputs } from "@/lib/engine/estate";
-import { demandsOf } from "@/lib/engine/launch/demands";
+import { demandsOf, digestOfDemands } from "@/lib/engine/launch/demands";
 import { unreadLaunchers } from "@/lib/engine/launch/graph";
 import { recheck } from "@/lib/engine/recheck";
+import { ENGINE_VERSION } from "@/lib/engine/release";
 import { viewsOf } from "@/lib/engine/views";
 import { changesBetween } from "@/lib/engine/views/changes";
 import type { Inventory } from "@/lib/model/aws/inventory";
@@ -22,26 +23,27 @@ import type {
 import type { Workspace } from "@/lib/model/terraform/inputs";
 import { foldedByObstacle } from "@/lib/watch/folding";
 import { resourceRow, withRows } from "@/lib/watch/rows";
-import { blobOf, inventoryOf, withKeyedDigests } from "@/lib/watch/snapshot-format";
+import { asStored, blobOf, inventoryOf } from "@/lib/watch/snapshot-format";
 import { transitionsOf } from "@/lib/watch/transitions";
 import { check, stateUsed } from "./check";
+import { memoryOf, memosToStore } from "./memos";
 import { inputsOf } from "./stored-states";
 import { wantedIn } from "./wanted";
 
-export { ENGINE_VERSION };
+/** The last moment that PostgreSQL and JavaScript both write alike. */
+const END_OF_TIME = Date.parse("9999-12-31");
 
 function changedResources(
+  keys: string[],
   views: ResourceView[],
-  known: EvaluationRequest["resourceDigests"],
+  known: Map<string, string>,
 ): EvaluationResult["resources"] {
-  const unseen = new Map(known);
   const changed = [...new Map(views.map((view) => [plainText(view.key), view]))].flatMap(([key, view]) => {
     const blob = blobOf(JSON.stringify(view));
-    const isSame = unseen.get(key) === blob.digest;
-    unseen.delete(key);
-    return isSame ? [] : [resourceRow(view, blob)];
+    return known.get(key) === blob.digest ? [] : [resourceRow(view, blob)];
   });
-  return { changed, gone: [...unseen.keys()] };
+  const present = new Set(keys.map((key) => plainText(key)));
+  return { changed, gone: [...known.keys()].filter((key) => !present.has(key)) };
 }
 
 /** A plan can name an image that no scan has asked for yet. */
@@ -81,11 +83,11 @@ function workspaceFinder(
   return (sourceId) => byId.get(sourceId) ?? sole(byLineage.get(lineages.get(sourceId) ?? " ") ?? []);
 }
 
-/** One account's stored inputs in; what the store must change out. The findings are those that `check` would give. */
-export function evaluate(request: EvaluationRequest): EvaluationResult {
-  const inputs = inputsOf(request, inventoryOf(request.snapshot));
-  const estate = estateOf(inputs);
-  const { findings, notChecked, gaps, plans, checked, unclaimed } = reconcile(estate);
+function judge(request: EvaluationRequest, inputs: ReturnType<typeof inputsOf>, estate: Estate): EvaluationResult {
+  const memory = memoryOf(estate, request.memos);
+  const { findings, notChecked, gaps, plans, checked, unclaimed } = reconcile(estate, memory);
+  const views = viewsOf(estate, findings, memory);
+  const needs = digestOfDemands(estate, memory);
   const sources = new Map(request.sources.map((source) => [source.id, source]));
   const details: EvaluationDetails = {
     scope: request.scope,
@@ -127,7 +129,9 @@ export function evaluate(request: EvaluationRequest): EvaluationResult {
     hasUnlistedLaunchers: inputs.inventory.regions.some((region) => unreadLaunchers(estate.world.in(region))),
     isUpgrade,
     details,
-    resources: changedResources(viewsOf(estate, findings), request.resourceDigests),
+    needs,
+    memos: memosToStore(memory),
+    resources: changedResources(estate.keys, views, new Map(request.resourceDigests)),
     planResults: details.plans.map((plan) => ({
       planId: plan.id,
       headline: plainText(plan.headline),
@@ -145,8 +149,19 @@ export function evaluate(request: EvaluationRequest): EvaluationResult {
   };
 }
 
+/** One account's stored inputs in; what the store must change out. The findings are those that `check` would give. */
+export function evaluate(request: EvaluationRequest): EvaluationResult {
+  const inputs = inputsOf(request, inventoryOf(request.snapshot));
+  const estate = estateOf({ ...inputs, isTraced: true });
+  const [result, { until }] = estate.tracer.tracing(() => judge(request, inputs, estate));
+  const isSettled = inputs.workspaces.every(({ unsettled }) => !unsettled);
+  return { ...result, settledUntil: isSettled ? new Date(Math.min(until, END_OF_TIME)) : undefined };
+}
+
 export const compareSnapshots = (stored: AccountInputs, from: StoredSnapshot, to: StoredSnapshot): SnapshotChange[] =>
   changesBetween(estateOf(inputsOf(stored, inventoryOf(from))), estateOf(inputsOf(stored, inventoryOf(to))));
 
 export const diagnose = (stored: AccountInputs, inventory: Inventory, group: string): ReturnType<typeof check> =>
-  check({ ...inputsOf(stored, withKeyedDigests(inventory, keyerFor(stored.digestKey))), group }, [], []);
+  check({ ...inputsOf(stored, asStored(inventory, keyerFor(stored.digestKey))), group }, [], []);
+
+export { ENGINE_VERSION };

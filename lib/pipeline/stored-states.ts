@@ -98,8 +98,11 @@ function workspaceOf(source: StoredSource, account: string): Workspace {
 export const workspacesOf = ({ sources, account }: AccountInputs): Workspace[] =>
   sources.map((source) => workspaceOf(source, account));
 
-export function inputsOf(stored: AccountInputs, inventory: Inventory): Inputs & { copies: Map<Workspace, Workspace> } {
-  const all = workspacesOf(stored);
+export function inputsOf(
+  stored: AccountInputs,
+  inventory: Inventory,
+  all = workspacesOf(stored),
+): Inputs & { copies: Map<Workspace, Workspace> } {
   const copies = copiesAmong(all);
   return {
     inventory,

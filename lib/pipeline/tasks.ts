@@ -1,9 +1,7 @@
 // The work that would stall pages. A server runs each of these in a worker thread.
-import type { MessagePort } from "node:worker_threads";
-import type { Access } from "@/lib/aws/access";
+
 import { readSaved, type SavedFile } from "@/lib/aws/saved";
 import { keyDigests, keyerFor, sha256 } from "@/lib/base/digests";
-import type { Attributes } from "@/lib/base/values";
 import { SCHEMAS } from "@/lib/catalog/schemas";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import { STORED } from "@/lib/model/installation/documents";
@@ -14,20 +12,13 @@ import { readLive } from "./check";
 import { compareSnapshots, diagnose, evaluate } from "./evaluate";
 import { proofOfState } from "./plan-proof";
 import { readPushed } from "./pushed";
+import type { ScanRequest } from "./scan";
+import { scan } from "./scan";
 import { prepareState, workspacesOf } from "./stored-states";
 import { stateIn } from "./workspaces";
 
 type Keyed<T> = T & { digestKey: string };
 type Upload = Keyed<{ name: string; bytes: Uint8Array }>;
-
-export interface ScanRequest {
-  inputs: AccountInputs;
-  access: Access;
-  regions: string[];
-  /** Template versions of the last snapshot, by listing. */
-  remembered: StoredSnapshot["items"];
-  port?: Pick<MessagePort, "postMessage">;
-}
 
 export const TASKS = {
   readState: ({ digestKey, ...file }: Upload): PreparedState => prepareState(stateIn(file), keyerFor(digestKey)),
@@ -76,28 +67,14 @@ export const TASKS = {
     };
   },
 
-  async scan({ inputs, access, regions, remembered, port }: ScanRequest): Promise<PreparedSnapshot> {
-    const inventory = await readLive({
-      access,
-      regions,
-      workspaces: workspacesOf(inputs),
-      expectedAccount: inputs.account,
-      // Readiness covers every group and fleet, in a state or not.
-      scope: "account",
-      types: inputs.types,
-      remembered: (kind, region): Attributes[] =>
-        JSON.parse(remembered.find(({ listing }) => listing === `${kind} ${region}`)?.data ?? "[]"),
-      onProgress: (done, total) => port?.postMessage(done / total),
-    });
-    return prepareSnapshot(inventory, keyerFor(inputs.digestKey), new Date());
-  },
+  scan,
 
   async diagnose({
     inputs,
     access,
     regions,
     group,
-  }: Omit<ScanRequest, "remembered"> & { group: string }): Promise<ReturnType<typeof diagnose>> {
+  }: Pick<ScanRequest, "inputs" | "access" | "regions"> & { group: string }): Promise<ReturnType<typeof diagnose>> {
     const inventory: Inventory = await readLive({
       access,
       regions,

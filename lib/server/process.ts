@@ -48,6 +48,7 @@ export async function startProcess(settings: Settings, publicUrl: string): Promi
   const worker = await startWorker(services, installation, {
     scansAtOnce: settings.FLEETDIFF_SCANS_AT_ONCE,
     silenceMs: settings.FLEETDIFF_SCAN_SILENCE_SECONDS * 1000,
+    eventQueueUrl: settings.FLEETDIFF_EVENT_QUEUE_URL,
     onError,
   });
 

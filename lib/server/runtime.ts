@@ -17,6 +17,7 @@ import { hasUsers, listPeople } from "@/lib/store/access/people";
 import { listTokens } from "@/lib/store/access/tokens";
 import { accountNames, getAccount, getTotals, getTrend, listAccounts } from "@/lib/store/accounts/overview";
 import { failingChannels, listChannels, listDeliveries, questionsAboutRoutes } from "@/lib/store/alerts/channels";
+import { eventQueueProblem } from "@/lib/store/events/queue-status";
 import { countFindings, getFinding, listFindings, sharedCauses } from "@/lib/store/findings/findings";
 import { listIgnoreRules } from "@/lib/store/reviews/ignore-rules";
 import { listSignOffs, reviewQueue } from "@/lib/store/reviews/reviews";
@@ -59,6 +60,7 @@ const READS = {
   versionsSeen,
 };
 const ADMIN_READS = {
+  eventQueueProblem,
   questionsAboutRoutes,
   listAudit,
   listChannels,

@@ -46,6 +46,7 @@ const schema = z
     FLEETDIFF_SCAN_SILENCE_SECONDS: whole(5, 3600).default(60),
     FLEETDIFF_TASK_MEMORY_MB: whole(64, 65_536).default(3072),
     FLEETDIFF_AWS_TIMEOUT_MS: whole(100, 600_000).optional(),
+    FLEETDIFF_EVENT_QUEUE_URL: webAddress.optional(),
     FLEETDIFF_OIDC_ISSUER: webAddress.optional(),
     FLEETDIFF_OIDC_CLIENT_ID: z.string().optional(),
     FLEETDIFF_OIDC_CLIENT_SECRET: z.string().optional(),

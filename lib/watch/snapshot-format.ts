@@ -2,9 +2,9 @@ import { byText } from "@/lib/base/collections";
 import { type Keyer, keyDigests, sha256 } from "@/lib/base/digests";
 import { InputError } from "@/lib/base/errors";
 import { plainText } from "@/lib/base/search";
-import { isRecord } from "@/lib/base/values";
+import type { Attributes } from "@/lib/base/values";
 import { listed } from "@/lib/base/words";
-import { listingNamed } from "@/lib/catalog/listings";
+import { FLEETING_KINDS, listingNamed } from "@/lib/catalog/listings";
 import { imageAliases } from "@/lib/catalog/listings/image-aliases";
 import type { Inventory, Listing } from "@/lib/model/aws/inventory";
 import { ANY_REGION } from "@/lib/model/aws/inventory";
@@ -16,16 +16,18 @@ const nameOf = ({ kind, region }: Pick<Listing, "kind" | "region">): string => `
 export const blobOf = (data: string): Blob => ({ digest: sha256(data).slice(0, 32), data });
 
 /** AWS returns tags in no fixed order, and a new order is no new version. */
-function steady(item: unknown): unknown {
-  if (!isRecord(item) || !Array.isArray(item.Tags)) return item;
+function steady(item: Attributes): Attributes {
+  if (!Array.isArray(item.Tags)) return item;
   return { ...item, Tags: [...item.Tags].sort((a, b) => byText(JSON.stringify(a), JSON.stringify(b))) };
 }
 
-export const withKeyedDigests = (inventory: Inventory, keyer: Keyer): Inventory => ({
+/** Its items as they come back from the store. */
+export const asStored = (inventory: Inventory, keyer: Keyer): Inventory => ({
   ...inventory,
-  listings: inventory.listings.map((listing) =>
-    listingNamed(listing.kind).holdsUserData ? { ...listing, items: keyDigests(listing.items, keyer) } : listing,
-  ),
+  listings: inventory.listings.map((listing) => {
+    const items = listingNamed(listing.kind).holdsUserData ? keyDigests(listing.items, keyer) : listing.items;
+    return { ...listing, items: items.map(steady) };
+  }),
 });
 
 export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): PreparedSnapshot {
@@ -36,14 +38,15 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
     blobs.set(blob.digest, blob);
     return blob.digest;
   };
-  const headers = withKeyedDigests(inventory, keyer).listings.map(({ items, asked, ...header }): ListingHeader => {
+  const headers = asStored(inventory, keyer).listings.map(({ items, asked, ...header }): ListingHeader => {
     const listing = nameOf(header);
-    const { id: idOf, churns, use, holdsResources } = listingNamed(header.kind);
+    const { id: idOf, use, holdsResources } = listingNamed(header.kind);
     // What is asked for on demand comes and goes with the question, which is no change in AWS.
-    const asVersions = header.status === "whole" && !churns && (use !== "on-demand" || holdsResources);
+    const asVersions =
+      FLEETING_KINDS.includes(header.kind) || (header.status === "whole" && (use !== "on-demand" || holdsResources));
     if (asVersions)
       for (const [id, item] of new Map(items.map((each) => [idOf(each), each]))) {
-        const data = JSON.stringify(steady(item));
+        const data = JSON.stringify(item);
         versions.push({ listing, itemId: plainText(id), data, digest: blobOf(listing + data).digest });
       }
     return {
@@ -66,11 +69,20 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
     header,
     versions,
     blobs: [...blobs.values()],
-    partial: partial.map(nameOf),
+    partial: partial.filter(({ kind }) => !FLEETING_KINDS.includes(kind)).map(nameOf),
   };
 }
 
-export function inventoryOf({ account, origin, takenAt, regions, header, blobs, items }: StoredSnapshot): Inventory {
+export function inventoryOf({
+  account,
+  origin,
+  takenAt,
+  regions,
+  header,
+  blobs,
+  items,
+  isPast,
+}: StoredSnapshot): Inventory {
   const texts = new Map([
     ...blobs.map(({ digest, data }) => [digest, data] as const),
     ...items.map(({ listing, data }) => [listing, data] as const),
@@ -81,13 +93,17 @@ export function inventoryOf({ account, origin, takenAt, regions, header, blobs, 
     if (text === undefined) throw new Error(`The stored snapshot lacks its part ${digest}.`);
     return text;
   };
-  const listings = STORED.headers(textOfBlob(header)).map(
-    ({ asked, items: own, ...listing }): Listing => ({
-      ...listing,
-      asked: asked ? JSON.parse(textOfBlob(asked)) : undefined,
-      items: JSON.parse(own ? textOfBlob(own) : (texts.get(nameOf(listing)) ?? "[]")),
-    }),
-  );
+  const isKept = ({ kind, items: own }: ListingHeader): boolean =>
+    !isPast || own !== undefined || !FLEETING_KINDS.includes(kind);
+  const listings = STORED.headers(textOfBlob(header))
+    .filter(isKept)
+    .map(
+      ({ asked, items: own, ...listing }): Listing => ({
+        ...listing,
+        asked: asked ? JSON.parse(textOfBlob(asked)) : undefined,
+        items: JSON.parse(own ? textOfBlob(own) : (texts.get(nameOf(listing)) ?? "[]")),
+      }),
+    );
   // The time of an import says nothing about when the CLI ran.
   return { account, origin, takenAt: origin === "live" ? takenAt : undefined, regions, listings };
 }

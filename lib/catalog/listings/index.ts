@@ -108,3 +108,8 @@ export function listingNamed(kind: string): ListingDefinition {
 
 /** Those that a scan can call for. */
 export const CALLED_LISTINGS = LISTINGS.filter(({ secondTo }) => !secondTo);
+
+export const CHURNING_KINDS = LISTINGS.filter(({ churns }) => churns).map(({ kind }) => kind);
+
+/** Instances and activities. They say how things stand now, so they have no history. */
+export const FLEETING_KINDS = CHURNING_KINDS.filter((kind) => listingNamed(kind).use === "evidence");

@@ -129,13 +129,11 @@ const idsOfMembers = new WeakMap<object, Set<string>>();
 
 /** Members are known by their tags, but emulators and older exports show some only in their parent's listing. */
 function isListedAsMember(id: string, aws: Lookups): boolean {
+  // Looked up each time, since every answer rests on them.
+  const [ofGroups, ofFleets] = [aws.all(groupInstances), aws.all(fleetInstances)];
   const ids =
     idsOfMembers.get(aws) ??
-    new Set(
-      [...aws.all(groupInstances).flatMap((group) => group.Instances), ...aws.all(fleetInstances)].map(
-        (member) => member.InstanceId,
-      ),
-    );
+    new Set([...ofGroups.flatMap((group) => group.Instances), ...ofFleets].map((member) => member.InstanceId));
   idsOfMembers.set(aws, ids);
   return ids.has(id);
 }

@@ -1,3 +1,4 @@
+import { unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { textOf } from "@/lib/base/values";
 import type { Field } from "@/lib/diff/field";
@@ -59,8 +60,7 @@ export const schedule = defineType({
   ],
 });
 
-/** AWS drops an action once it can never run again. Gives the time at which that was. */
-export function endOfSchedule({ recurrence, start_time, end_time }: Attributes, now: Date): Date | undefined {
-  const ends = [end_time, recurrence ? undefined : start_time].map((time) => new Date(textOf(time) ?? Number.NaN));
-  return ends.find((end) => end <= now);
+/** AWS drops an action once it can never run again. Gives the times from which that is so. */
+export function endsOfSchedule({ recurrence, start_time, end_time }: Attributes): Date[] {
+  return unique([textOf(end_time), recurrence ? undefined : textOf(start_time)]).map((time) => new Date(time));
 }

@@ -1,12 +1,12 @@
 // Which scheduled actions can have set a group's size.
 
 import { byText } from "@/lib/base/collections";
-import { nextRuns } from "@/lib/base/schedule";
 import type { Attributes } from "@/lib/base/values";
 import { textOf } from "@/lib/base/values";
 import { listed, utcMinute } from "@/lib/base/words";
 import { scheduledActions } from "@/lib/catalog/listings/scheduled-actions";
 import { schedule } from "@/lib/catalog/types/schedule";
+import type { Clock } from "../clock";
 import type { Comparison } from "../comparison";
 import { siblingsOf } from "../siblings";
 
@@ -20,26 +20,21 @@ interface Schedule {
   timeZone?: string;
 }
 
-function nextOccurrence({ recurrence = "", timeZone = "UTC" }: Schedule, now: Date): Date | undefined {
-  try {
-    return nextRuns(recurrence, timeZone, now, 1)[0];
-  } catch {
-    return undefined;
-  }
-}
+const nextOccurrence = ({ recurrence, timeZone = "UTC" }: Schedule, clock: Clock): number | undefined =>
+  recurrence ? clock.nextRun(recurrence, timeZone) : undefined;
 
 /** AWS moves a recurring action's start to its next run, so only a start beyond that one says that it has not begun. */
-function canHaveRun(action: Schedule, now: Date): boolean {
+function canHaveRun(action: Schedule, clock: Clock): boolean {
   const start = Date.parse(action.startTime ?? "");
-  if (!(start > now.getTime())) return true;
-  const next = action.recurrence ? nextOccurrence(action, now) : undefined;
-  return next !== undefined && start <= next.getTime();
+  if (!clock.isBefore(start)) return true;
+  const next = nextOccurrence(action, clock);
+  return next !== undefined && start <= next;
 }
 
-function nextRunOf(action: Schedule, now: Date): Date | undefined {
-  const start = new Date(action.startTime ?? Number.NaN);
-  const next = start > now ? start : action.recurrence ? nextOccurrence(action, now) : undefined;
-  return next && next > new Date(action.endTime || Number.NaN) ? undefined : next;
+function nextRunOf(action: Schedule, clock: Clock): Date | undefined {
+  const start = Date.parse(action.startTime ?? "");
+  const next = clock.isBefore(start) ? start : nextOccurrence(action, clock);
+  return next === undefined || next > Date.parse(action.endTime ?? "") ? undefined : new Date(next);
 }
 
 function schedulesOf({ estate, resource, lookups }: Comparison): Schedule[] {
@@ -70,7 +65,7 @@ function schedulesOf({ estate, resource, lookups }: Comparison): Schedule[] {
 /** The action that can have given this bound the value that it has in AWS. */
 export function scheduleThatSet(comparison: Comparison, bound: "min_size" | "max_size"): string | undefined {
   const setters = schedulesOf(comparison).filter(
-    (each) => Number(each.sizes[bound] ?? -1) === comparison.aws?.[bound] && canHaveRun(each, comparison.estate.time),
+    (each) => Number(each.sizes[bound] ?? -1) === comparison.aws?.[bound] && canHaveRun(each, comparison.estate.clock),
   );
   return setters.map(({ name }) => name).sort()[0];
 }
@@ -87,7 +82,7 @@ export const sizesInWords = (sizes: Attributes): string =>
 /** The scheduled action that will next change a group's size, in words. */
 export function nextResizeOf(comparison: Comparison): string | undefined {
   const runs = schedulesOf(comparison).flatMap((action) => {
-    const at = action.isInAws && nextRunOf(action, comparison.estate.time);
+    const at = action.isInAws && nextRunOf(action, comparison.estate.clock);
     return at ? [{ action, at }] : [];
   });
   const [first] = runs.sort((a, b) => Number(a.at) - Number(b.at) || byText(a.action.name, b.action.name));

@@ -110,7 +110,7 @@ export function judgeDisks(
 
 /** For a fault that a rule, grant or policy elsewhere in the plan could end. Those are not read. */
 export function unlessPlanMayEndIt({ estate, moment }: Launching, fault: LaunchFault): LaunchVerdict {
-  const changesMore = estate.inputs.workspaces.some(({ plan }) => plan?.otherChanges);
+  const changesMore = estate.workspaces.some(({ plan }) => plan?.otherChanges);
   return moment === "planned" && changesMore
     ? notMade(`${fault.problem} Another change in the plan may put that right.`)
     : fault;

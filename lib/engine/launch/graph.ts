@@ -9,6 +9,8 @@ import type { Lookups, Unread } from "@/lib/model/aws/lookups";
 import { awsAttributesOf } from "../comparison";
 import type { Estate } from "../estate";
 import { makesNew } from "../future";
+import type { Trace } from "../memory/tracer";
+import { FACTS } from "../memory/tracer";
 import { plannedAttributesOf } from "../plan/after";
 import type { Resource, Target } from "../resource";
 import { isRunning } from "../resource";
@@ -67,6 +69,8 @@ const FIRST_LAUNCHER_TYPES = LAUNCHER_TYPES.filter(({ isAddedLater }) => !isAdde
 
 /** For each group and fleet, every way in which it can launch: as AWS is now, or as the plans would leave it. */
 export class LaunchGraph {
+  /** What was read for each launcher, with its key and those of what it launches from. */
+  readonly traces: { keys: string[]; trace: Trace }[] = [];
   private readonly byLauncher = new Map<string, Launch[]>();
   private readonly bySource = new Map<string, Launch[]>();
   private readonly lookups = new Map<Launch, LookedUp[]>();
@@ -75,16 +79,23 @@ export class LaunchGraph {
     private readonly estate: Estate,
     readonly moment: Moment,
   ) {
-    for (const key of estate.byKey.keys()) {
-      const launcher = estate.resourceAt(key);
-      if (!launcher?.definition.launchOptions) continue;
-      const attributes = this.attributesOf(launcher);
-      // Without its listing, its state still shows which template it uses.
-      const presumed = launcher.definition.isAddedLater && launcher.presence.status === "unread" && !launcher.change;
-      const written = attributes ?? (presumed ? this.needed(launcher, launcher.stored?.attributes) : undefined);
-      for (const option of written ? launcher.definition.launchOptions(written) : [])
-        this.add(launcher, option, attributes === undefined);
+    for (const key of estate.keys) {
+      if (!estate.resourceAt(key)?.definition.launchOptions) continue;
+      const [, trace] = estate.tracer.tracing(() => this.addLauncher(key));
+      const sources = this.byLauncher.get(key)?.map(({ sourceKey }) => sourceKey) ?? [];
+      this.traces.push({ keys: unique([key, ...sources]), trace });
     }
+  }
+
+  private addLauncher(key: string): void {
+    const launcher = this.estate.resourceAt(key);
+    if (!launcher?.definition.launchOptions) return;
+    const attributes = this.attributesOf(launcher);
+    // Without its listing, its state still shows which template it uses.
+    const presumed = launcher.definition.isAddedLater && launcher.presence.status === "unread" && !launcher.change;
+    const written = attributes ?? (presumed ? this.needed(launcher, launcher.stored?.attributes) : undefined);
+    for (const option of written ? launcher.definition.launchOptions(written) : [])
+      this.add(launcher, option, attributes === undefined);
   }
 
   private add(launcher: Resource, option: LaunchOption, isPresumed: boolean): void {
@@ -108,7 +119,12 @@ export class LaunchGraph {
     if (launch.sourceKey) append(this.bySource, launch.sourceKey, launch);
   }
 
-  private replayed(launches: Launch[] = []): Launch[] {
+  private under(index: Map<string, Launch[]>, key: string): Launch[] {
+    this.estate.tracer.current?.facts.push(FACTS.launches(key));
+    return index.get(key) ?? [];
+  }
+
+  private replayed(launches: Launch[]): Launch[] {
     for (const launch of launches) this.estate.world.replay(this.lookups.get(launch) ?? []);
     return launches;
   }
@@ -126,17 +142,17 @@ export class LaunchGraph {
   }
 
   launchesOf({ key }: Pick<Target, "key">): Launch[] {
-    return this.replayed(this.byLauncher.get(key));
+    return this.replayed(this.under(this.byLauncher, key));
   }
 
   /** The launches that use a template or launch configuration. Which there are rests on the launchers' listings. */
   launchesFrom(source: Resource): Launch[] {
     if (source.definition.launchSettings) unreadLaunchers(this.estate.world.in(source.region), FIRST_LAUNCHER_TYPES);
-    return this.replayed(this.bySource.get(source.key));
+    return this.replayed(this.under(this.bySource, source.key));
   }
 
   usersOf({ key }: Pick<Target, "key">): Target[] {
-    return unique(this.bySource.get(key)?.map(({ launcher }) => launcher) ?? []);
+    return unique(this.under(this.bySource, key).map(({ launcher }) => launcher));
   }
 }
 

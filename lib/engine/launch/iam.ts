@@ -54,7 +54,7 @@ export function resolveProfile({ to, value }: Reference, following: Following): 
   const arn = itemOf(found)?.Arn;
   if (isArn && arn && arn.toLowerCase() !== value.toLowerCase()) return { status: "other-path", arn };
   // A profile that a state holds was deleted, even if a role shares its name.
-  if (found.status !== "gone" || estate.byKey.has(profileKeyOf(value))) return found;
+  if (found.status !== "gone" || estate.resourceAt(profileKeyOf(value))) return found;
   const profile = profilesHolding(aws, value)[0];
   return profile || itemOf(aws.find(roles, iamId(value))) ? { status: "is-a-role", profile } : found;
 }

@@ -7,6 +7,7 @@ import { activities } from "@/lib/catalog/listings/activities";
 import { fleetHistory } from "@/lib/catalog/listings/fleet-history";
 import type { SpotFleet } from "@/lib/catalog/listings/fleets";
 import { isFailingFleet } from "@/lib/catalog/listings/fleets";
+import { Clock } from "../clock";
 import type { Comparison } from "../comparison";
 import { sharedAnalysis } from "../comparison";
 import type { LiveResource } from "../resource";
@@ -23,13 +24,15 @@ export const activitiesOf = sharedAnalysis(({ lookups, resource }): Activity[] =
 );
 
 /** Saved listings do not say when they were made, but it was no earlier than their newest activity. */
-function timeOfActivities({ estate, lookups }: Comparison): number {
+function clockOfActivities({ estate, lookups }: Comparison): Clock {
+  if (estate.inputs.inventory.takenAt) return estate.clock;
   const newest = (): number =>
     lookups.all(activities).reduce((time, { StartTime }) => Math.max(time, Date.parse(StartTime)), 0);
-  return estate.inputs.inventory.takenAt
-    ? estate.time.getTime()
-    : estate.once(timeOfActivities, lookups.region, newest);
+  return estate.once(clockOfActivities, lookups.region, () => new Clock(newest()));
 }
+
+const beganWithin = (comparison: Comparison, minutes: number, { StartTime }: Activity): boolean =>
+  clockOfActivities(comparison).isBefore(Date.parse(StartTime) + minutes * MINUTE);
 
 const isLaunch = ({ Description }: Activity): boolean => Description?.startsWith("Launching") ?? false;
 const instanceIn = ({ Description = "" }: Activity): string | undefined => /\bi-[\da-f]+/.exec(Description)?.[0];
@@ -47,15 +50,15 @@ function failureOfGroup(comparison: Comparison): Failure | undefined {
   const [last] = launches;
   if (!last || last.StatusCode === "Successful") return undefined;
   const { desired, inService, pending = 0 } = capacityOfGroup(comparison);
-  const age = timeOfActivities(comparison) - Date.parse(last.StartTime);
+
   // AWS retries ever more slowly, but at least daily, for as long as it lacks an instance.
   const isShort =
     inService === undefined
-      ? desired > 0 && age < 24 * 60 * MINUTE
-      : inService + pending < desired || (inService < desired && age < 15 * MINUTE);
+      ? desired > 0 && beganWithin(comparison, 24 * 60, last)
+      : inService + pending < desired || (inService < desired && beganWithin(comparison, 15, last));
   const isFresh =
     comparison.estate.inputs.inventory.takenAt !== undefined &&
-    age < 15 * MINUTE &&
+    beganWithin(comparison, 15, last) &&
     desired > 0 &&
     last.StatusCode === "Failed";
   if (!isShort && !isFresh) return undefined;
@@ -104,11 +107,8 @@ const isEndOfUnhealthy = ({ Description, Cause = "" }: Activity): boolean =>
 
 /** The ends of instances that were launched and taken out as unhealthy within the hour, if that is still going on. */
 export function loopOf(comparison: Comparison): Activity[] {
-  const now = timeOfActivities(comparison);
-  const isWithin = (minutes: number, { StartTime }: Activity): boolean =>
-    now - Date.parse(StartTime) < minutes * MINUTE;
-  const recent = activitiesOf(comparison).filter((activity) => isWithin(60, activity));
+  const recent = activitiesOf(comparison).filter((activity) => beganWithin(comparison, 60, activity));
   const launched = new Set(unique(recent.filter(isLaunch).map(instanceIn)));
   const turns = recent.filter((activity) => isEndOfUnhealthy(activity) && launched.has(instanceIn(activity) ?? ""));
-  return turns[0] && turns.length >= LOOP_TURNS && isWithin(30, turns[0]) ? turns : [];
+  return turns[0] && turns.length >= LOOP_TURNS && beganWithin(comparison, 30, turns[0]) ? turns : [];
 }

@@ -1,8 +1,10 @@
-import { append, byText, groupBy, pick, unique } from "@/lib/base/collections";
+import { append, byText, groupBy, pick, remembered, unique } from "@/lib/base/collections";
+import { digestOf } from "@/lib/base/digests";
 import { textOf } from "@/lib/base/values";
 import { REFERS_TO } from "@/lib/catalog/referents";
 import { consoleUrlOf } from "@/lib/catalog/resource-type";
 import type { Finding } from "@/lib/model/findings/finding";
+import type { Outline } from "@/lib/model/findings/memo";
 import type { ChainLink, Readiness, ResourceView } from "@/lib/model/findings/views";
 import { linksBelow } from "@/lib/model/findings/views";
 import type { Comparison } from "../comparison";
@@ -11,6 +13,7 @@ import type { Estate } from "../estate";
 import { tagsOf } from "../findings";
 import type { Mask } from "../masking";
 import { maskedTags, maskOf, secretsOf } from "../masking";
+import type { Memory } from "../memory/memory";
 import { ownerOf } from "../owners";
 import type { Resource } from "../resource";
 import { isLauncher } from "../resource";
@@ -49,7 +52,7 @@ function withDoubtsAboutSecrets(readiness: Readiness | undefined, mask: Mask): R
   return readiness && { ...readiness, doubts: [...readiness.doubts, ...doubts] };
 }
 
-function viewOf(estate: Estate, resource: Resource, findings: Finding[], blocked: Set<string>): ResourceView {
+function viewOf(estate: Estate, resource: Resource, findings: Finding[], isBlocked: boolean): ResourceView {
   const comparison = comparisonOf(estate, resource);
   const { key, type, name, awsId, region, workspace, live, stored, change, definition } = resource;
   const owner = ownerOf(estate, resource);
@@ -58,7 +61,7 @@ function viewOf(estate: Estate, resource: Resource, findings: Finding[], blocked
   const mask = maskOf(secretsOf(estate, key));
   // What is only not checked leaves the status alone, so only references count here.
   const references = linksBelow(chain).filter(({ noun }) => REFERENCE_NOUNS.has(noun));
-  const isBlocked = blocked.has(`${region} ${name}`) && isLauncher(resource);
+
   return {
     key,
     type,
@@ -99,23 +102,65 @@ function viewOf(estate: Estate, resource: Resource, findings: Finding[], blocked
 
 const REFERENCE_NOUNS = new Set(Object.values(REFERS_TO).map(({ noun }) => noun));
 
-/** Every resource of the account as the dashboard shows it, in or out of the findings' scope. */
-export function viewsOf(estate: Estate, findings: Finding[]): ResourceView[] {
+function outlineOf(view: ResourceView): Outline {
+  const { name, chain, parent } = view;
+  return {
+    name,
+    uses: unique(linksBelow(chain).map((link) => link.resourceKey)),
+    part: parent && { of: parent.key, shown: pick(view, "key", "type", "name", "status", "behaviour") },
+  };
+}
+
+type Around = Pick<ResourceView, "usedBy"> & { parts: NonNullable<Outline["part"]>["shown"][] };
+
+/** What each view shows of other resources. */
+function aroundAmong(outlines: Map<string, Outline>): (key: string) => Around {
+  const [users, parts] = [new Map<string, Around["usedBy"]>(), new Map<string, Around["parts"]>()];
+  for (const [key, { name, uses, part }] of outlines) {
+    for (const used of uses) append(users, used, { key, name });
+    if (part) append(parts, part.of, part.shown);
+  }
+  return (key) => ({
+    usedBy: users.get(key) ?? [],
+    parts: (parts.get(key) ?? []).sort((a, b) => byText(a.key, b.key)),
+  });
+}
+
+/** Resources as the dashboard shows them, in or out of the findings' scope: all but those known to be as they were. */
+export function viewsOf(estate: Estate, findings: Finding[], memory: Memory): ResourceView[] {
   const byResource = groupBy(findings, (finding) => finding.resourceKey);
   const standing = findings.filter(({ verdict, origin }) => verdict === "broken" && origin === "live");
   const blocked = new Set(standing.flatMap(({ region = "", affects }) => affects.map((name) => `${region} ${name}`)));
-  const views = [...estate.byKey.keys()].flatMap((key) => {
-    const resource = estate.resourceAt(key);
-    return resource ? viewOf(estate, resource, byResource.get(key) ?? [], blocked) : [];
-  });
-  const users = new Map<string, ResourceView["usedBy"]>();
-  for (const { key, name, chain } of views)
-    for (const used of unique(linksBelow(chain).map((link) => link.resourceKey))) append(users, used, { key, name });
-  const parts = groupBy(views, ({ parent }) => parent?.key);
-  for (const view of views) {
-    view.usedBy = users.get(view.key) ?? [];
-    const own = (parts.get(view.key) ?? []).sort((a, b) => byText(a.key, b.key));
-    if (view.scaling) view.scaling.parts = own.map((part) => pick(part, "key", "type", "name", "status", "behaviour"));
+  const isBlocked = (resource: Resource): boolean =>
+    isLauncher(resource) && blocked.has(`${resource.region} ${resource.name}`);
+
+  const views = new Map<string, ResourceView>();
+  const freshViewOf = (resource: Resource): ResourceView =>
+    remembered(views, resource.key, () =>
+      memory.tracing(resource.key, () =>
+        viewOf(estate, resource, byResource.get(resource.key) ?? [], isBlocked(resource)),
+      ),
+    );
+
+  const resources = estate.keys.flatMap((key) => estate.resourceAt(key) ?? []);
+  const outlines = new Map<string, Outline>();
+  for (const resource of resources) {
+    const isQuiet = !byResource.has(resource.key) && !isBlocked(resource);
+    if (!isQuiet) memory.forget(resource.key);
+    const recalled = isQuiet ? memory.recall(resource.key)?.outline : undefined;
+    outlines.set(resource.key, recalled ?? outlineOf(freshViewOf(resource)));
   }
-  return views;
+
+  const aroundOf = aroundAmong(outlines);
+  for (const resource of resources) {
+    const { key } = resource;
+    const { usedBy, parts } = aroundOf(key);
+    const around = usedBy.length + parts.length > 0 ? digestOf([usedBy, parts]) : 0;
+    if (!views.has(key) && memory.recall(key)?.around === around) continue;
+    const view = freshViewOf(resource);
+    view.usedBy = usedBy;
+    if (view.scaling) view.scaling.parts = parts;
+    memory.keep(key, { outline: outlines.get(key), around });
+  }
+  return [...views.values()];
 }

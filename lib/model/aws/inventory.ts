@@ -21,6 +21,13 @@ export interface Listing<Item = Attributes> {
   items: Item[];
 }
 
+/** The ids that one listing was asked for on demand, whether it answered or not. */
+export interface Demanded {
+  kind: string;
+  region: string;
+  ids: string[];
+}
+
 export interface Inventory {
   account?: string;
   origin: "live" | "imported";
@@ -30,6 +37,7 @@ export interface Inventory {
   /** Left out, because the organization denies them and no state has resources there. */
   deniedRegions?: string[];
   listings: Listing[];
+  demanded?: Demanded[];
 }
 
 export const deniedRegionsNote = (regions: string[]): string[] =>

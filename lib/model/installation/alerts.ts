@@ -1,3 +1,4 @@
+import type { Author } from "@/lib/model/aws/change-event";
 import type { Finding } from "../findings/finding";
 
 export interface Alert {
@@ -12,6 +13,8 @@ export interface Alert {
   /** The worst few of `total`. */
   findings: (Pick<Finding, "resource" | "verdict" | "severity" | "rule" | "summary" | "region" | "fingerprint"> & {
     id: string;
+    /** If that was known in time. */
+    changedBy?: Author;
   })[];
 }
 
@@ -41,7 +44,7 @@ export interface Refusal {
 }
 
 export type Attribution =
-  | { status: "found"; who: string; at: string; call: string; via?: string }
+  | ({ status: "found" } & Author)
   | {
       status: "none" | "failed";
       reason: string /** CloudTrail runs some minutes behind, so it is asked once more. */;

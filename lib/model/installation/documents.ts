@@ -1,6 +1,8 @@
 // The JSON that is stored as text. Each document is checked as far as its readers would go wrong without a word.
+
 import { z } from "zod";
-import type { Listing } from "../aws/inventory";
+import type { ChangeEvent } from "@/lib/model/aws/change-event";
+import type { Demanded, Listing } from "../aws/inventory";
 import { LISTING_STATUSES } from "../aws/inventory";
 import type { Counts, Finding, PlanVerdict } from "../findings/finding";
 import type { IgnoreRule } from "../findings/ignore";
@@ -64,6 +66,8 @@ export const STORED = {
   ),
   alert: reader<Alert>("alert", z.looseObject({ event: text, title: text, findings: objects })),
   attribution: reader<Attribution>("attribution", z.looseObject({})),
+  changeEvent: reader<ChangeEvent>("event", z.looseObject({ names: z.array(text), parameters: z.array(text) })),
+  demanded: reader<Demanded[]>("scan", z.array(z.object({ kind: text, region: text, ids: z.array(text) }))),
   settings: reader<Record<string, number>>("setting", z.record(text, z.number())),
   headers: reader<ListingHeader[]>(
     "snapshot",

@@ -26,6 +26,23 @@ export interface PreparedSnapshot {
   partial: string[];
 }
 
+/** What the last scan and its evaluation left for the next scan. */
+export interface LastScan {
+  digest: string;
+  demanded: string;
+  needs: string;
+  memos: string;
+}
+
+export interface Scanned {
+  snapshot: PreparedSnapshot;
+  /** Of all that was read, and of the states that it was read for. */
+  digest: string;
+  demanded: string;
+  /** AWS has something that no state known so far claims. */
+  mayHaveUnclaimed: boolean;
+}
+
 export interface StoredSnapshot {
   account: string;
   seq: number;
@@ -34,6 +51,8 @@ export interface StoredSnapshot {
   regions: string[];
   header: string;
   blobs: Blob[];
+  /** A later snapshot has taken the place of its instances and activities. */
+  isPast: boolean;
   /** By listing, a JSON array of its items. */
   items: { listing: string; data: string }[];
 }
@@ -107,6 +126,8 @@ export interface EvaluationRequest extends AccountInputs {
   previousEngine?: number;
   resourceDigests: [key: string, digest: string][];
   previous?: EvaluationDetails;
+  /** A JSON array of `Memo`s, each after its resource's key. */
+  memos: string;
 }
 
 export interface EvaluationDetails {
@@ -190,6 +211,11 @@ export interface EvaluationResult extends Transitions {
   hasUnlistedLaunchers: boolean;
   details: EvaluationDetails;
   resources: { changed: ResourceRow[]; gone: string[] };
+  memos: { changed: { key: string; data: string }[]; gone: string[] };
+  /** A digest of what the checks need on demand. */
+  needs: string;
+  /** Up to this time, the same inputs would change nothing. Absent while a state is unsettled. */
+  settledUntil?: Date;
   planResults: { planId: string; headline: string; data: string }[];
   /** A state or plan needs something that this snapshot is too old to show. */
   wantsScan: boolean;

@@ -7,7 +7,8 @@ import { accountsIn } from "../scope/conditions";
 import type { ScopedStore } from "../scope/reach";
 import { queueScanWithin } from "../snapshots/scans";
 import type { Store } from "../store";
-import { refreshCounts, refreshTotals } from "./counts";
+import { refreshCounts } from "./counts";
+import { moveTotals } from "./totals";
 
 export interface AccountSettings {
   name?: string;
@@ -113,7 +114,8 @@ export async function updateAccount(store: Store, id: string, settings: AccountS
 /** Its findings close as out of scope, and its sign-offs stay as evidence. */
 export async function removeAccount({ db }: Store, id: string, now = new Date()): Promise<void> {
   await db.$transaction(async (tx) => {
-    const { evaluationSeq, snapshotAt } = await lockAccount(tx, id);
+    const before = await lockAccount(tx, id);
+    const { evaluationSeq, snapshotAt } = before;
     const closing = {
       status: "out-of-scope",
       toSeq: evaluationSeq + 1,
@@ -124,11 +126,13 @@ export async function removeAccount({ db }: Store, id: string, now = new Date())
     await tx.finding.updateMany({ where: { accountId: id, toSeq: null }, data: closing });
     await tx.finding.updateMany({ where: { accountId: id, news: { not: null } }, data: { news: null } });
     await tx.resource.deleteMany({ where: { accountId: id } });
+    await tx.memo.deleteMany({ where: { accountId: id } });
+    await tx.changeEvent.deleteMany({ where: { accountId: id } });
     await tx.scan.updateMany({
       where: { activeFor: id },
       data: { status: "failed", error: "The account was removed.", activeFor: null, finishedAt: now },
     });
-    await refreshCounts(tx, id);
+    const after = await refreshCounts(tx, id);
     const forgotten = {
       cron: null,
       nextRunAt: null,
@@ -141,8 +145,8 @@ export async function removeAccount({ db }: Store, id: string, now = new Date())
       allStatesPresent: false,
     };
     await tx.account.update({ where: { id }, data: { ...forgotten, removedAt: now } });
+    await moveTotals(tx, before, after, now);
   });
-  await refreshTotals(db, now);
 }
 
 export async function removeSamples({ db }: Store): Promise<void> {
@@ -161,10 +165,14 @@ export const accountIds = async (
     ({ id }) => id,
   );
 
-/** Samples are left alone while they load, since their evaluations are backdated. */
-export async function accountsToEvaluate({ db }: Store): Promise<string[]> {
+/**
+ * A scan evaluates what it has stored, so that is left to it unless it stored it before `scannedBefore`. Samples are
+ * left alone while they load, since their evaluations are backdated.
+ */
+export async function accountsToEvaluate({ db }: Store, scannedBefore: Date): Promise<string[]> {
   const rows = await db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM "Account" WHERE "inputsVersion" > "evaluatedVersion" AND "removedAt" IS NULL
-      AND (mode <> 'sample' OR "snapshotAt" >= "createdAt" + interval '672 hours')`;
+    SELECT id FROM "Account" a WHERE "inputsVersion" > "evaluatedVersion" AND "removedAt" IS NULL
+      AND (mode <> 'sample' OR "snapshotAt" >= "createdAt" + interval '672 hours')
+      AND NOT EXISTS (SELECT FROM "LastScan" s WHERE "accountId" = a.id AND s."inputsVersion" = a."inputsVersion" AND "storedAt" > ${scannedBefore})`;
   return rows.map(({ id }) => id);
 }

@@ -1,10 +1,8 @@
 import type { Counts } from "@/lib/model/findings/finding";
 import { alarmsIn } from "@/lib/model/findings/report";
 import { isAlarm, VERDICTS, type Verdict } from "@/lib/model/findings/verdicts";
-import { STORED } from "@/lib/model/installation/documents";
 import type { Tx } from "../database/database";
 import type { Account, Prisma } from "../generated/client";
-import { dayOf } from "../store";
 
 export function sumOf(all: Counts[]): Counts {
   const totals = VERDICTS.map(
@@ -46,20 +44,7 @@ export async function tallyOf(tx: Tx, where: Prisma.FindingWhereInput): Promise<
 }
 
 /** Brings an account's own row up to date, so that the overview counts nothing. */
-export async function refreshCounts(tx: Tx, accountId: string): Promise<Counts> {
-  const { counts, columns } = await tallyOf(tx, { accountId });
-  await tx.account.update({ where: { id: accountId }, select: { id: true }, data: columns });
-  return counts;
-}
-
-/** The day's point on the trend. Samples are kept apart, so that they can be backdated and removed. */
-export async function refreshTotals(db: Tx, now: Date, sample = false): Promise<void> {
-  const accounts = await db.account.findMany({
-    where: { removedAt: null, mode: sample ? "sample" : { not: "sample" } },
-    select: { counts: true },
-  });
-  const counts = JSON.stringify(sumOf(accounts.map((account) => STORED.counts(account.counts))));
-  await db.$executeRaw`
-    INSERT INTO "DailyTotal" VALUES (${dayOf(now)}, ${sample}, ${counts})
-    ON CONFLICT (day, sample) DO UPDATE SET counts = excluded.counts WHERE "DailyTotal".counts <> excluded.counts`;
+export async function refreshCounts(tx: Tx, accountId: string): Promise<Account> {
+  const { columns } = await tallyOf(tx, { accountId });
+  return tx.account.update({ where: { id: accountId }, data: columns });
 }

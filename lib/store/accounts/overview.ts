@@ -180,6 +180,8 @@ export interface Totals {
   /** Accounts whose last scan failed or left something unread. */
   incomplete: number;
   busy: boolean;
+  /** Some of what is under way was started by a person or a new state, and not by the schedule or an event. */
+  awaited: boolean;
 }
 
 export async function getTotals(store: ScopedStore): Promise<Totals> {
@@ -190,8 +192,10 @@ export async function getTotals(store: ScopedStore): Promise<Totals> {
     SELECT count(*)::int AS accounts, count(*) FILTER (WHERE mode = 'live')::int AS live, count(*) FILTER (WHERE mode = 'sample')::int AS samples, count(*) FILTER (WHERE "snapshotSeq" > 0 AND mode <> 'sample')::int AS scanned,
       coalesce(sum("stateCount") FILTER (WHERE mode <> 'sample'), 0)::int AS states, coalesce(sum("toReview"), 0)::int AS "toReview",
       count(*) FILTER (WHERE failures > 0 OR "snapshotSeq" = 0 OR cardinality("blindSpots") > 0 OR "evaluationError" IS NOT NULL)::int AS incomplete,
-      coalesce(bool_or("inputsVersion" > "evaluatedVersion"), false) OR EXISTS (SELECT FROM "Scan" WHERE "activeFor" IS NOT NULL AND (${isAll} OR "accountId" = ANY(${ids}::text[]))) AS busy
-    FROM "Account" WHERE "removedAt" IS NULL AND (${isAll} OR id = ANY(${ids}::text[]))`;
+      coalesce(bool_or("inputsVersion" > "evaluatedVersion"), false) OR EXISTS (SELECT FROM "Scan" WHERE "activeFor" IS NOT NULL AND (${isAll} OR "accountId" = ANY(${ids}::text[]))) AS busy,
+      coalesce(bool_or("inputsVersion" > "evaluatedVersion" AND NOT EXISTS (SELECT FROM "LastScan" s WHERE "accountId" = a.id AND s."inputsVersion" = a."inputsVersion" AND "isUnattended")), false)
+        OR EXISTS (SELECT FROM "Scan" WHERE "activeFor" IS NOT NULL AND trigger IN ('manual', 'state') AND (${isAll} OR "accountId" = ANY(${ids}::text[]))) AS awaited
+    FROM "Account" a WHERE "removedAt" IS NULL AND (${isAll} OR id = ANY(${ids}::text[]))`;
   if (isAll) return totals as Totals;
   return {
     ...(totals as Totals),

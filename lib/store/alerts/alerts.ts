@@ -1,34 +1,50 @@
 // Decides what to say, and leaves it as deliveries in the transaction that found it out.
 
-import { groupBy, pick } from "@/lib/base/collections";
+import { groupBy, pick, unique } from "@/lib/base/collections";
 import { plural } from "@/lib/base/words";
+import type { Author } from "@/lib/model/aws/change-event";
 import type { Finding } from "@/lib/model/findings/finding";
 import { ALARM_VERDICTS, SEVERITIES, type Severity } from "@/lib/model/findings/verdicts";
 import { teamKey } from "@/lib/model/installation/access";
 import type { Alert } from "@/lib/model/installation/alerts";
 import { STORED } from "@/lib/model/installation/documents";
-import type { EvaluationDetails } from "@/lib/model/installation/records";
 import type { Tx } from "../database/database";
-import type { Account, Channel } from "../generated/client";
+import type { Account, Channel, Prisma } from "../generated/client";
 import { findingsIn } from "../scope/conditions";
 import { EVERYTHING, reachOfTeams } from "../scope/reach";
 import { DAY_MS, type Store } from "../store";
 import { isPager, openIncident, queueDelivery } from "./incidents";
 
 const FINDINGS_IN_A_MESSAGE = 10;
+const LONG_APPLY_MS = 15 * 60_000;
 
 const hears = (channel: Channel, account: Pick<Account, "id" | "team">, team = account.team): boolean =>
   (channel.accounts.length === 0 || channel.accounts.includes(account.id)) &&
   (channel.teams.length === 0 || channel.teams.some((each) => teamKey(each) === teamKey(team)));
 
-type Found = Finding & { id: string };
+type Found = Finding & { id: string; changedBy?: Author };
+
+function authorIn(stored: string | null): Author | undefined {
+  const attribution = stored ? STORED.attribution(stored) : undefined;
+  return attribution?.status === "found" ? pick(attribution, "who", "at", "call", "via") : undefined;
+}
+
+/**
+ * Anything but a broken reference may be an apply half done, so it waits for another snapshot, and for the fresh read
+ * of the states that comes before each scan. Events bring several snapshots within one apply, so then it waits longer.
+ */
+function whereRipe({ snapshotSeq, eventScanAt }: Account, now: Date): Prisma.FindingWhereInput {
+  const beforeApply = new Date(Number(now) - LONG_APPLY_MS);
+  const firstSeenAt = Number(eventScanAt) > Number(beforeApply) ? { lte: beforeApply } : undefined;
+  return { OR: [{ verdict: "broken" }, { firstSnapshot: { lt: snapshotSeq }, firstSeenAt }] };
+}
 
 const briefOf = (findings: Found[]): Pick<Alert, "total" | "findings"> => ({
   total: findings.length,
   findings: findings
     .slice(0, FINDINGS_IN_A_MESSAGE)
     .map((finding) =>
-      pick(finding, "id", "resource", "verdict", "severity", "rule", "summary", "region", "fingerprint"),
+      pick(finding, "id", "resource", "verdict", "severity", "rule", "summary", "region", "fingerprint", "changedBy"),
     ),
 });
 
@@ -50,18 +66,15 @@ async function page(tx: Tx, channel: Channel, { id, name }: Account, findings: F
     );
 }
 
-export async function alertNewFindings(tx: Tx, account: Account, details: EvaluationDetails, now: Date): Promise<void> {
+export async function alertNewFindings(tx: Tx, account: Account, now: Date): Promise<void> {
   // Until something is compared, there is no baseline to speak of.
-  if (account.mode === "sample" || (!account.baselineAt && details.checked === 0)) return;
+  if (account.mode === "sample" || (!account.baselineAt && account.checked === 0)) return;
   const isBaseline = !account.baselineAt;
   // New rules find old faults: some in what is stored, more in the next scan. They are told once, after that scan.
   const isAfterUpgrade = account.upgradedAtSnapshot !== null;
   if (account.mode === "live" && account.upgradedAtSnapshot === account.snapshotSeq) return;
   if (isAfterUpgrade) await tx.account.update({ where: { id: account.id }, data: { upgradedAtSnapshot: null } });
-  // Anything but a broken reference may be an apply half done, so it waits for another snapshot, and for the fresh
-  // read of the states that comes before each scan.
-  const ripe =
-    isBaseline || isAfterUpgrade ? {} : { OR: [{ verdict: "broken" }, { firstSnapshot: { lt: account.snapshotSeq } }] };
+  const ripe = isBaseline || isAfterUpgrade ? {} : whereRipe(account, now);
   const where = {
     accountId: account.id,
     status: "open",
@@ -75,7 +88,7 @@ export async function alertNewFindings(tx: Tx, account: Account, details: Evalua
   const rows = await tx.finding.findMany({
     where,
     orderBy: { sortKey: "asc" },
-    select: { id: true, sourceId: true, data: true },
+    select: { id: true, sourceId: true, data: true, attribution: true },
   });
   if (isBaseline) await tx.account.update({ where: { id: account.id }, data: { baselineAt: now } });
   else if (rows.length === 0) return;
@@ -84,14 +97,15 @@ export async function alertNewFindings(tx: Tx, account: Account, details: Evalua
   const teams = new Map(
     (
       await tx.source.findMany({
-        where: { id: { in: details.states.map(({ id }) => id) } },
+        where: { id: { in: unique(rows.map(({ sourceId }) => sourceId ?? undefined)) } },
         select: { id: true, team: true },
       })
     ).map(({ id, team }) => [id, team]),
   );
-  const found = rows.map(({ id, sourceId, data }) => ({
+  const found = rows.map(({ id, sourceId, data, attribution }) => ({
     ...STORED.finding(data),
     id,
+    changedBy: authorIn(attribution),
     team: teams.get(sourceId ?? "") ?? account.team,
   }));
   for (const channel of await tx.channel.findMany()) {

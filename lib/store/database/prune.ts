@@ -4,6 +4,8 @@ import { blobsNamedIn } from "../snapshots/snapshots";
 import { DAY_MS, dayOf, type Store } from "../store";
 import type { Tx } from "./database";
 
+const EVENTS_KEPT_MS = 7 * DAY_MS;
+
 /** Kept whatever their age: the last snapshot, signed ones, and those that show how each open finding began. */
 async function pruneAccount(tx: Tx, id: string, before: Date, evidenceBefore: Date): Promise<void> {
   await tx.$queryRaw`SELECT 1 FROM "Account" WHERE id = ${id} FOR NO KEY UPDATE`;
@@ -58,6 +60,7 @@ export async function prune(store: Store, now: Date): Promise<void> {
   await db.auditEntry.deleteMany({ where: { at: old } });
   await db.dailyTotal.deleteMany({ where: { day: { lt: dayOf(evidenceBefore) } } });
   await db.delivery.deleteMany({ where: { createdAt: { lt: before }, dueAt: null } });
+  await db.changeEvent.deleteMany({ where: { at: { lt: new Date(now.getTime() - EVENTS_KEPT_MS) } } });
   const expired = { where: { expiresAt: { lt: now } } };
   await db.session.deleteMany(expired);
   await db.verification.deleteMany(expired);

@@ -10,17 +10,47 @@ import type {
 import { RETURN_DAYS } from "@/lib/model/installation/records";
 import type { Tx } from "../database/database";
 import type { Account, Source } from "../generated/client";
-import { ignoreRulesAt } from "../reviews/ignore-rules";
+import { currentIgnoreRules } from "../reviews/ignore-rules";
 import { loadSnapshot } from "../snapshots/snapshots";
 import { DAY_MS, type Store } from "../store";
 
-async function storedSource(
-  db: Tx,
-  source: Source,
-  accountId: string,
-  snapshotAt: Date | undefined,
-): Promise<StoredSource> {
-  const { id, name, version } = source;
+/** A source, with its current version and plan if it has resources in the account. */
+interface SourceRow
+  extends Pick<
+    Source,
+    | "id"
+    | "name"
+    | "version"
+    | "location"
+    | "team"
+    | "assignedAccount"
+    | "error"
+    | "lockedAt"
+    | "goneAt"
+    | "readsRemote"
+  > {
+  data: string | null;
+  plan: StoredSource["plan"] | null;
+  isNewer: boolean | null;
+  dataAtSnapshot: string | null;
+}
+
+/** What an unread or unplaced state claims is not known, so nothing can be called unmanaged beside it. */
+const sourcesOf = (db: Tx, account: Account, snapshotAt: Date | null): Promise<SourceRow[]> => db.$queryRaw`
+  SELECT s.id, s.name, s.version, s.location, s.team, s."assignedAccount", s.error, s."lockedAt", s."goneAt", s."readsRemote", v.data,
+    (SELECT json_build_object('id', id, 'data', data, 'isUnproven', "isUnproven") FROM "Plan"
+      WHERE "sourceId" = s.id AND "stateVersion" = v.number AND "withdrawnAt" IS NULL LIMIT 1) AS plan,
+    v."createdAt" > ${snapshotAt}::timestamptz AS "isNewer",
+    CASE WHEN v."createdAt" > ${snapshotAt}::timestamptz THEN
+      (SELECT data FROM "StateVersion" WHERE "sourceId" = s.id AND "createdAt" <= ${snapshotAt}::timestamptz ORDER BY number DESC LIMIT 1)
+    END AS "dataAtSnapshot"
+  FROM "Source" s LEFT JOIN "StateVersion" v ON v."sourceId" = s.id AND v.number = s.version AND ${account.id} = ANY(s.accounts)
+  WHERE s."removedAt" IS NULL AND (s.accounts @> ARRAY[${account.id}::text]
+    OR (${account.allStatesPresent && account.mode !== "sample"} AND (s.version = 0 OR s."needsAccount")))
+  ORDER BY s.name`;
+
+function storedSource(source: SourceRow): StoredSource {
+  const { id, name, version, data } = source;
   const about = {
     id,
     name,
@@ -29,29 +59,15 @@ async function storedSource(
     team: source.team ?? undefined,
     assignedAccount: source.assignedAccount ?? undefined,
   };
-  if (!source.accounts.includes(accountId)) return { ...about, error: source.error ?? "it has no account yet." };
-  const current = await db.stateVersion.findUniqueOrThrow({
-    where: { sourceId_number: { sourceId: id, number: version } },
-  });
-  const plan = await db.plan.findFirst({
-    where: { sourceId: id, stateVersion: version, withdrawnAt: null },
-    select: { id: true, data: true, isUnproven: true },
-  });
-  const isNewer = snapshotAt && current.createdAt > snapshotAt;
-  const then =
-    isNewer &&
-    (await db.stateVersion.findFirst({
-      where: { sourceId: id, createdAt: { lte: snapshotAt } },
-      orderBy: { number: "desc" },
-    }));
+  if (data === null) return { ...about, error: source.error ?? "it has no account yet." };
   return {
     ...about,
+    data,
     lockedAt: source.lockedAt ?? undefined,
     error: source.error ?? undefined,
     isGone: source.goneAt !== null,
-    data: current.data,
-    plan: plan ?? undefined,
-    atSnapshot: isNewer ? { data: then ? then.data : undefined } : undefined,
+    plan: source.plan ?? undefined,
+    atSnapshot: source.isNewer ? { data: source.dataAtSnapshot ?? undefined } : undefined,
   };
 }
 
@@ -62,26 +78,19 @@ export async function accountInputs(
   snapshotAt?: Date,
   now = new Date(),
 ): Promise<AccountInputs> {
-  // What an unread or unplaced state claims is not known, so nothing can be called unmanaged beside it.
-  const anywhere =
-    account.allStatesPresent && account.mode !== "sample" ? [{ version: 0 }, { needsAccount: true }] : [];
-  const own = await db.source.findMany({
-    where: { removedAt: null, OR: [{ accounts: { has: account.id } }, ...anywhere] },
-    orderBy: { name: "asc" },
-  });
+  const own = await sourcesOf(db, account, snapshotAt ?? null);
   const others = own.some(({ readsRemote }) => readsRemote)
     ? await db.source.findMany({
         where: { removedAt: null, id: { notIn: own.map(({ id }) => id) } },
         select: { name: true, location: true, outputs: true, version: true },
+        orderBy: { id: "asc" },
       })
     : [];
-  const sources: StoredSource[] = [];
-  for (const source of own) sources.push(await storedSource(db, source, account.id, snapshotAt));
   return {
     account: account.id,
     scope: account.allStatesPresent ? "account" : "state",
     types: account.types.length > 0 ? account.types : undefined,
-    sources,
+    sources: own.map(storedSource),
     producers: others.map(({ name, outputs, location, version }) => ({
       name,
       outputs,
@@ -104,9 +113,9 @@ export async function evaluationRequest(store: Store, account: Account, now: Dat
   const { db } = store;
   const accountId = account.id;
   const snapshot = await loadSnapshot(store, accountId, account.snapshotSeq);
-  const [digests] = await db.$queryRaw<
-    { pairs: string | null }[]
-  >`SELECT json_agg(json_build_array(key, digest))::text AS pairs FROM "Resource" WHERE "accountId" = ${accountId}`;
+  const [known] = await db.$queryRaw<{ digests: string | null; memos: string | null }[]>`
+    SELECT (SELECT json_agg(json_build_array(key, digest))::text FROM "Resource" WHERE "accountId" = ${accountId}) AS digests,
+      (SELECT '[' || string_agg(data, ',') || ']' FROM "Memo" WHERE "accountId" = ${accountId}) AS memos`;
   const episodes = await db.finding.findMany({
     where: {
       accountId,
@@ -139,9 +148,10 @@ export async function evaluationRequest(store: Store, account: Account, now: Dat
     snapshot,
     episodes: episodes as KnownEpisode[],
     lineages: sources.map(({ id, lineage }) => [id, lineage ?? ""]),
-    ignoreRules: await ignoreRulesAt(db, now),
+    ignoreRules: await currentIgnoreRules(db, now, accountId),
     previousEngine: last?.engineVersion,
-    resourceDigests: JSON.parse(digests?.pairs ?? "[]"),
+    resourceDigests: JSON.parse(known?.digests ?? "[]"),
+    memos: known?.memos ?? "[]",
     previous: await detailsAt(db, accountId, account.evaluationSeq),
   };
 }

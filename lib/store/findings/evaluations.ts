@@ -1,9 +1,11 @@
-import { chunks, unique } from "@/lib/base/collections";
+import { chunks, pick, unique } from "@/lib/base/collections";
 import { sha256 } from "@/lib/base/digests";
 import { plainText } from "@/lib/base/search";
 import type { EvaluationDetails, EvaluationResult } from "@/lib/model/installation/records";
+import { attributeFromEvents } from "@/lib/store/events/authors";
 import { lockAccount } from "../accounts/accounts";
-import { refreshCounts, refreshTotals } from "../accounts/counts";
+import { tallyOf } from "../accounts/counts";
+import { moveTotals } from "../accounts/totals";
 import { alertNewFindings } from "../alerts/alerts";
 import { resolveIncidents } from "../alerts/incidents";
 import type { Tx } from "../database/database";
@@ -25,6 +27,14 @@ async function writeResources(
     await tx.$executeRaw`INSERT INTO "Resource" SELECT * FROM json_populate_recordset(NULL::"Resource", ${JSON.stringify(some.map((row) => ({ ...row, accountId })))}::json)`;
 }
 
+async function writeMemos(tx: Tx, accountId: string, { changed, gone }: EvaluationResult["memos"]): Promise<void> {
+  if (gone.length > 0) await tx.$executeRaw`DELETE FROM "Memo" WHERE "accountId" = ${accountId} AND key = ANY(${gone})`;
+  for (const some of chunks(changed, BATCH))
+    await tx.$executeRaw`
+      INSERT INTO "Memo" SELECT ${accountId}, * FROM json_to_recordset(${JSON.stringify(some)}::json) AS given(key text, data text)
+      ON CONFLICT ("accountId", key) DO UPDATE SET data = excluded.data`;
+}
+
 const blindSpotsOf = ({ gaps, states }: EvaluationDetails): string[] =>
   unique([
     ...gaps.filter(({ status }) => status !== "absent").map(({ region, reason }) => `${region}: ${reason}`),
@@ -33,21 +43,60 @@ const blindSpotsOf = ({ gaps, states }: EvaluationDetails): string[] =>
     .slice(0, 50)
     .map((text) => plainText(text));
 
+/** What follows each evaluation. `account` is as that left it. */
+async function announce(tx: Tx, account: Account, now: Date): Promise<void> {
+  await alertNewFindings(tx, account, now);
+  await resolveIncidents(tx, account);
+}
+
+/** A snapshot like the last gets an evaluation like the last, since sign-offs and reports refer to one. */
+export async function repeatEvaluation(tx: Tx, account: Account, now: Date): Promise<void> {
+  const { id, evaluationSeq, snapshotSeq, counts } = account;
+  await tx.$executeRaw`
+    INSERT INTO "Evaluation" ("accountId", seq, "snapshotSeq", at, "engineVersion", counts, details)
+    SELECT "accountId", ${evaluationSeq}, ${snapshotSeq}, ${now}, "engineVersion", ${counts}, details
+    FROM "Evaluation" WHERE "accountId" = ${id} AND seq = ${evaluationSeq - 1}`;
+  await announce(tx, account, now);
+}
+
+async function addEvaluation(tx: Tx, account: Account, result: EvaluationResult, now: Date): Promise<Account> {
+  const { details, engineVersion } = result;
+  const { id: accountId, snapshotSeq } = account;
+  const seq = account.evaluationSeq + 1;
+  const data = JSON.stringify(details);
+  const digest = sha256(data).slice(0, 32);
+  await writeBlobs(tx, accountId, [{ digest, data }]);
+  const { columns } = await tallyOf(tx, { accountId });
+  await tx.evaluation.create({
+    data: { accountId, seq, snapshotSeq, at: now, engineVersion, counts: columns.counts, details: digest },
+    select: { seq: true },
+  });
+  return tx.account.update({
+    where: { id: accountId },
+    data: {
+      ...columns,
+      ...pick(details, "checked", "unclaimed"),
+      evaluationSeq: seq,
+      evaluatedVersion: account.inputsVersion,
+      evaluationError: null,
+      stateCount: details.states.filter(({ format }) => format !== "never read").length,
+      blindSpots: blindSpotsOf(details),
+      unlistedLaunchers: result.hasUnlistedLaunchers,
+      upgradedAtSnapshot: result.isUpgrade && account.baselineAt ? snapshotSeq : undefined,
+    },
+  });
+}
+
 /** False when the account moved on while it was being evaluated: then nothing is stored. */
-export async function saveEvaluation(
-  { db }: Store,
-  basis: Account,
-  result: EvaluationResult,
-  now: Date,
-): Promise<boolean> {
-  const accountId = basis.id;
-  const isSaved = await db.$transaction(async (tx) => {
-    const account = await lockAccount(tx, accountId);
-    if (account.inputsVersion !== basis.inputsVersion || account.evaluationSeq !== basis.evaluationSeq) return false;
-    const seq = account.evaluationSeq + 1;
-    const { details, engineVersion } = result;
-    await writeFindings(tx, account, result, seq, now);
+export const saveEvaluation = ({ db }: Store, basis: Account, result: EvaluationResult, now: Date): Promise<boolean> =>
+  db.$transaction(async (tx) => {
+    const { id: accountId, inputsVersion } = basis;
+    const before = await lockAccount(tx, accountId);
+    if (before.inputsVersion !== inputsVersion || before.evaluationSeq !== basis.evaluationSeq) return false;
+
+    await writeFindings(tx, before, result, before.evaluationSeq + 1, now);
     await writeResources(tx, accountId, result.resources);
+    await writeMemos(tx, accountId, result.memos);
     for (const { planId, ...outcome } of result.planResults)
       await tx.planResult.upsert({
         where: { planId_accountId: { planId, accountId } },
@@ -55,49 +104,19 @@ export async function saveEvaluation(
         update: outcome,
         select: { planId: true },
       });
-
-    const data = JSON.stringify(details);
-    const digest = sha256(data).slice(0, 32);
-    await writeBlobs(tx, accountId, [{ digest, data }]);
-    const counts = await refreshCounts(tx, accountId);
-    await tx.evaluation.create({
-      data: {
-        accountId,
-        seq,
-        snapshotSeq: account.snapshotSeq,
-        at: now,
-        engineVersion,
-        counts: JSON.stringify(counts),
-        details: digest,
-      },
-    });
-    const { checked, unclaimed } = details;
-    const stateCount = details.states.filter(({ format }) => format !== "never read").length;
-    await tx.account.update({
-      where: { id: accountId },
-      data: {
-        evaluationSeq: seq,
-        evaluatedVersion: account.inputsVersion,
-        evaluationError: null,
-        checked,
-        unclaimed,
-        stateCount,
-        blindSpots: blindSpotsOf(details),
-        unlistedLaunchers: result.hasUnlistedLaunchers,
-      },
-    });
-    const upgradedAtSnapshot =
-      result.isUpgrade && account.baselineAt ? account.snapshotSeq : account.upgradedAtSnapshot;
-    if (upgradedAtSnapshot !== account.upgradedAtSnapshot)
-      await tx.account.update({ where: { id: accountId }, data: { upgradedAtSnapshot } });
-    await alertNewFindings(tx, { ...account, upgradedAtSnapshot }, details, now);
-    await resolveIncidents(tx, account);
-    if (result.wantsScan && account.mode === "live") await queueScanWithin(tx, accountId, "state");
+    const account = await addEvaluation(tx, before, result, now);
+    if (result.opened.length + result.continued.length > 0) await attributeFromEvents(tx, accountId);
+    await announce(tx, account, now);
+    if (account.mode === "live") {
+      await tx.lastScan.updateMany({
+        where: { accountId, inputsVersion },
+        data: pick(result, "needs", "settledUntil"),
+      });
+      if (result.wantsScan) await queueScanWithin(tx, accountId, "state");
+    }
+    await moveTotals(tx, before, account, now);
     return true;
   });
-  if (isSaved) await refreshTotals(db, now, basis.mode === "sample");
-  return isSaved;
-}
 
 /** With no snapshot there is nothing to set the states against, so the first state asks for one. */
 export const awaitFirstSnapshot = ({ db }: Store, { id, inputsVersion, mode }: Account): Promise<void> =>

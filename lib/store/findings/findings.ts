@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { NotFoundError } from "@/lib/base/errors";
+import { RULES_OF_RESOURCES } from "@/lib/catalog/trail-calls";
 import type { Counts, Finding } from "@/lib/model/findings/finding";
 import { rankOf } from "@/lib/model/findings/finding";
 import type { IgnoreRule } from "@/lib/model/findings/ignore";
@@ -7,6 +8,7 @@ import type { Attribution } from "@/lib/model/installation/alerts";
 import { STORED } from "@/lib/model/installation/documents";
 import type { FindingFilter } from "@/lib/model/installation/filters";
 import { isClosedStatus } from "@/lib/model/installation/filters";
+import type { Tx } from "@/lib/store/database/database";
 import type { Prisma, ReviewEvent, Finding as Row } from "../generated/client";
 import { findingsIn, resourcesIn } from "../scope/conditions";
 import type { Reach, ScopedStore } from "../scope/reach";
@@ -194,8 +196,6 @@ export async function getFinding({ db, reach }: ScopedStore, id: string): Promis
   };
 }
 
-const ATTRIBUTABLE = ["attribute-drift", "resource-missing", "resource-unmanaged"];
-
 export async function findingsToAttribute(
   { db }: Store,
   accountId: string,
@@ -203,7 +203,7 @@ export async function findingsToAttribute(
   const where = {
     accountId,
     status: "open",
-    rule: { in: ATTRIBUTABLE },
+    rule: { in: RULES_OF_RESOURCES },
     OR: [{ attribution: null }, { attribution: { contains: '"provisional":true' } }],
   };
   const rows = await db.finding.findMany({ where, orderBy: { sortKey: "asc" }, take: 500, ...WITH_ACCOUNT });
@@ -216,8 +216,10 @@ export async function findingsToAttribute(
   }));
 }
 
-export async function attribute({ db }: Store, found: { id: string; attribution: Attribution }[]): Promise<void> {
+/** That CloudTrail has nothing, or cannot be asked, does not undo what an event has said meanwhile. */
+export async function attribute(db: Tx, found: { id: string; attribution: Attribution }[]): Promise<void> {
   await db.$executeRaw`
     UPDATE "Finding" f SET attribution = given.attribution::text
-    FROM json_to_recordset(${JSON.stringify(found)}::json) AS given(id text, attribution json) WHERE f.id = given.id`;
+    FROM json_to_recordset(${JSON.stringify(found)}::json) AS given(id text, attribution json) WHERE f.id = given.id
+      AND (f.attribution IS NULL OR NOT starts_with(f.attribution, '{"status":"found"'))`;
 }

@@ -7,7 +7,7 @@ import { STORED } from "@/lib/model/installation/documents";
 import type { Continuation, FindingRow, Transitions } from "@/lib/model/installation/records";
 import type { Tx } from "../database/database";
 import type { Account } from "../generated/client";
-import { ignorerOf } from "../reviews/ignore-rules";
+import { currentIgnoreRules, ignorerOf } from "../reviews/ignore-rules";
 import { BATCH } from "../snapshots/snapshots";
 
 type Standing = (row: FindingRow) => FindingRow;
@@ -71,7 +71,7 @@ export async function writeFindings(
   now: Date,
 ): Promise<void> {
   const { id: accountId } = account;
-  const ignorer = await ignorerOf(tx, now);
+  const ignorer = ignorerOf(opened.length + continued.length > 0 ? await currentIgnoreRules(tx, now, accountId) : []);
   const standing = (row: FindingRow) => ({ ...row, ...ignorer(STORED.finding(row.data)) });
   const first = { accountId, fromSeq: seq, firstSnapshot: account.snapshotSeq, firstSeenAt: now, newsSeq: seq };
   for (const some of chunks(opened, BATCH))

@@ -69,7 +69,7 @@ export async function findingsAt(
   request: ReportRequest,
   { seq, time }: Past,
 ): Promise<{ finding: ReportedFinding; hiddenBy?: IgnoreRule }[]> {
-  const rules = await ignoreRulesAt(db, time, true);
+  const rules = await ignoreRulesAt(db, time);
   const rows = await db.finding.findMany({
     where: {
       ...whereFindings(reach, { ...request, severity: undefined }),

@@ -3,9 +3,11 @@ import { InputError, NotFoundError, RefusedError } from "@/lib/base/errors";
 import type { Finding } from "@/lib/model/findings/finding";
 import { hides, type Ignorable, type IgnoreRule, isExpired } from "@/lib/model/findings/ignore";
 import { STORED } from "@/lib/model/installation/documents";
-import { touchAccounts } from "../accounts/accounts";
-import { refreshCounts, refreshTotals } from "../accounts/counts";
+import { requireAccount, touchAccounts } from "../accounts/accounts";
+import { refreshCounts } from "../accounts/counts";
+import { moveTotals } from "../accounts/totals";
 import type { Tx } from "../database/database";
+import type { Prisma } from "../generated/client";
 import { findingsIn, reachesAllOf, resourcesIn } from "../scope/conditions";
 import type { Reach, ScopedStore } from "../scope/reach";
 import { EVERYTHING } from "../scope/reach";
@@ -14,79 +16,105 @@ import type { Store } from "../store";
 export type StoredIgnoreRule = IgnoreRule & { id: string; createdBy: string; createdAt: Date; hidden: number };
 type Standing = { status: "open" | "ignored"; ignoreRuleId: string | null };
 
-/** The rules that applied at a time, oldest first. */
-export async function ignoreRulesAt(tx: Tx, time: Date, isPast = false): Promise<(IgnoreRule & { id: string })[]> {
-  const where = isPast
-    ? { createdAt: { lte: time }, OR: [{ endedAt: null }, { endedAt: { gt: time } }] }
-    : { endedAt: null };
-  const rows = await tx.ignoreRule.findMany({ where, orderBy: { createdAt: "asc" } });
+type IdentifiedRule = IgnoreRule & { id: string };
+
+async function rulesWhere(tx: Tx, where: Prisma.IgnoreRuleWhereInput, time: Date): Promise<IdentifiedRule[]> {
+  const rows = await tx.ignoreRule.findMany({ where, orderBy: { createdAt: "asc" }, select: { id: true, data: true } });
   return rows.map(({ id, data }) => ({ id, ...STORED.ignoreRule(data) })).filter((rule) => !isExpired(rule, time));
 }
 
-export async function ignorerOf(tx: Tx, now: Date): Promise<(finding: Ignorable) => Standing> {
-  const rules = await ignoreRulesAt(tx, now);
-  return (finding) => {
+/** The rules that applied at a time, oldest first. */
+export const ignoreRulesAt = (tx: Tx, time: Date): Promise<IdentifiedRule[]> =>
+  rulesWhere(tx, { createdAt: { lte: time }, OR: [{ endedAt: null }, { endedAt: { gt: time } }] }, time);
+
+/** Those that can apply to the account, oldest first. */
+export const currentIgnoreRules = (tx: Tx, now: Date, accountId: string): Promise<IdentifiedRule[]> =>
+  rulesWhere(tx, { endedAt: null, OR: [{ accountId }, { accountId: null }] }, now);
+
+export const ignorerOf =
+  (rules: IdentifiedRule[]) =>
+  (finding: Ignorable): Standing => {
     const rule = rules.find((each) => hides(each, finding));
     return rule ? { status: "ignored", ignoreRuleId: rule.id } : { status: "open", ignoreRuleId: null };
   };
+
+/** An evaluation under way must not store its findings by the old rules. Gives the accounts, unless that is all. */
+async function lockAccountsOf(tx: Tx, rules: IgnoreRule[]): Promise<string[] | undefined> {
+  const ids = rules.every(({ account }) => account) ? unique(rules.map(({ account }) => account)) : undefined;
+  await (ids
+    ? tx.$queryRaw`SELECT 1 FROM "Account" WHERE id = ANY(${ids}) ORDER BY id FOR NO KEY UPDATE`
+    : tx.$queryRaw`SELECT 1 FROM "Account" ORDER BY id FOR NO KEY UPDATE`);
+  return ids;
 }
 
-/** Sets open findings against the rules as they now are. What comes back into view is news for the next review. */
+/** Sets findings against the rules of their account. What comes back into view is news for the next review. */
 async function reapply(
   tx: Tx,
-  where: { accountId?: string; rule?: string; ignoreRuleId?: { in: string[] } },
+  where: Prisma.FindingWhereInput,
+  rulesOf: (accountId: string) => Promise<IdentifiedRule[]>,
   now: Date,
 ): Promise<void> {
-  // An evaluation under way must not store its findings by the old rules.
-  await tx.$queryRaw`SELECT 1 FROM "Account" ORDER BY id FOR NO KEY UPDATE`;
-  const ignorer = await ignorerOf(tx, now);
   const rows = await tx.finding.findMany({
-    where: { ...where, status: { in: ["open", "ignored"] } },
-    select: { id: true, accountId: true, ignoreRuleId: true, data: true },
+    where,
+    select: { id: true, accountId: true, ignoreRuleId: true, verdict: true, data: true },
   });
-  const moved = rows
-    .map((row) => ({ ...row, next: ignorer(STORED.finding(row.data)).ignoreRuleId }))
-    .filter((row) => row.next !== row.ignoreRuleId);
-  for (const [ignoreRuleId, group] of groupBy(moved, (row) => row.next))
-    for (const ids of chunks(
-      group.map(({ id }) => id),
-      10_000,
-    )) {
-      await tx.finding.updateMany({
-        where: { id: { in: ids } },
-        data: { ignoreRuleId, status: ignoreRuleId ? "ignored" : "open" },
-      });
-      if (!ignoreRuleId)
-        await tx.finding.updateMany({
-          where: { id: { in: ids }, news: null, verdict: { notIn: ["notice", "unknown"] } },
-          data: { news: "changed" },
-        });
-    }
-  for (const accountId of new Set(moved.map((row) => row.accountId))) await refreshCounts(tx, accountId);
-  await refreshTotals(tx, now);
-  if ((await tx.account.count({ where: { mode: "sample" } })) > 0) await refreshTotals(tx, now, true);
+  for (const [accountId, findings] of groupBy(rows, (row) => row.accountId)) {
+    const ignorer = ignorerOf(await rulesOf(accountId));
+    const moved = findings
+      .map((row) => ({ ...row, next: ignorer(STORED.finding(row.data)).ignoreRuleId }))
+      .filter((row) => row.next !== row.ignoreRuleId);
+    if (moved.length === 0) continue;
+    for (const [ignoreRuleId, group] of groupBy(moved, (row) => row.next))
+      for (const some of chunks(group, 10_000))
+        await setRule(
+          tx,
+          some.map(({ id }) => id),
+          ignoreRuleId,
+        );
+    // Unknowns with one cause are one row, so hiding or showing some changes the rows.
+    if (moved.some(({ verdict }) => verdict === "unknown")) await touchAccounts(tx, [accountId]);
+    const before = await requireAccount(tx, accountId);
+    await moveTotals(tx, before, await refreshCounts(tx, accountId), now);
+  }
+}
+
+async function setRule(tx: Tx, ids: string[], ignoreRuleId: string | null): Promise<void> {
+  await tx.finding.updateMany({
+    where: { id: { in: ids } },
+    data: { ignoreRuleId, status: ignoreRuleId ? "ignored" : "open" },
+  });
+  if (!ignoreRuleId)
+    await tx.finding.updateMany({
+      where: { id: { in: ids }, news: null, verdict: { notIn: ["notice", "unknown"] } },
+      data: { news: "changed" },
+    });
 }
 
 export async function addRulesWithin(tx: Tx, rules: IgnoreRule[], createdBy: string, now: Date): Promise<string[]> {
   if (rules.some((rule) => isExpired(rule, now))) throw new InputError("The expiry must be in the future.");
+  const accounts = await lockAccountsOf(tx, rules);
   const data = rules.map((rule) => ({
+    accountId: rule.account || null,
     data: JSON.stringify(rule),
     expiresAt: rule.expires && new Date(rule.expires),
     createdBy,
     createdAt: now,
   }));
-  const created = await tx.ignoreRule.createManyAndReturn({ data, select: { id: true } });
-  const [only] = rules.length === 1 ? rules : [];
-  await reapply(tx, { accountId: only?.account, rule: only?.rule }, now);
+  const rows = await tx.ignoreRule.createManyAndReturn({ data, select: { id: true, data: true } });
+  const created = rows.map((row) => ({ id: row.id, ...STORED.ignoreRule(row.data) }));
+  const open = { status: "open", accountId: accounts && { in: accounts } };
   // Unknowns with one cause are one row, which a rule about some of them must split.
   const folded = await tx.finding.groupBy({
     by: ["accountId"],
-    where: { status: "open", verdict: "unknown", type: "listing", rule: { in: unique(rules.map(({ rule }) => rule)) } },
+    where: { ...open, verdict: "unknown", type: "listing", rule: { in: unique(rules.map(({ rule }) => rule)) } },
   });
   await touchAccounts(
     tx,
     folded.map(({ accountId }) => accountId),
   );
+  // The oldest rule that fits hides a finding, and no older one fits those that are open.
+  const [only] = rules.length === 1 ? rules : [];
+  await reapply(tx, { ...open, rule: only?.rule }, async () => created, now);
   return created.map(({ id }) => id);
 }
 
@@ -128,13 +156,21 @@ async function endRules(
   where: { id: string } | { expiresAt: { lte: Date } },
   now: Date,
 ): Promise<number> {
-  const ids = (await db.ignoreRule.findMany({ where: { ...where, endedAt: null }, select: { id: true } })).map(
-    ({ id }) => id,
-  );
+  const rows = await db.ignoreRule.findMany({ where: { ...where, endedAt: null } });
+  const ids = rows.map(({ id }) => id);
   if (ids.length > 0)
     await db.$transaction(async (tx) => {
+      await lockAccountsOf(
+        tx,
+        rows.map(({ data }) => STORED.ignoreRule(data)),
+      );
       await tx.ignoreRule.updateMany({ where: { id: { in: ids } }, data: { endedAt: now } });
-      await reapply(tx, { ignoreRuleId: { in: ids } }, now);
+      await reapply(
+        tx,
+        { status: "ignored", ignoreRuleId: { in: ids } },
+        (account) => currentIgnoreRules(tx, now, account),
+        now,
+      );
     });
   return ids.length;
 }

@@ -1,24 +1,33 @@
+import { chunks } from "@/lib/base/collections";
 import { InputError, NotFoundError } from "@/lib/base/errors";
 import { catchUp } from "@/lib/base/schedule";
 import { plainText } from "@/lib/base/search";
-import type { PreparedSnapshot } from "@/lib/model/installation/records";
 import { lockAccount } from "../accounts/accounts";
 import { alertFailingScans } from "../alerts/alerts";
 import type { Tx } from "../database/database";
-import type { Scan } from "../generated/client";
+import type { Account, Prisma, Scan } from "../generated/client";
 import { accountsIn, requireReach } from "../scope/conditions";
 import type { ScopedStore } from "../scope/reach";
 import type { Store } from "../store";
-import { writeSnapshot } from "./snapshots";
 
 const MOST_ATTEMPTS = 3;
 const FAILURES_BEFORE_ALERT = 3;
+const SCHEDULES_AT_ONCE = 100;
+const SCANS_IN_LINE = 64;
 
-/** Gives the scan that is under way, if there is one. */
-export async function queueScanWithin(tx: Tx, accountId: string, trigger: "manual" | "state"): Promise<Scan> {
+/** Gives the scan that is under way, if there is one. A scheduled one that still waits moves up the line. */
+export async function queueScanWithin(
+  tx: Tx,
+  accountId: string,
+  trigger: Exclude<Scan["trigger"], "schedule">,
+): Promise<Scan> {
   const account = await lockAccount(tx, accountId);
   if (account.mode !== "live")
     throw new InputError(`${account.name} is not connected to AWS, so it cannot be scanned.`);
+  await tx.scan.updateMany({
+    where: { activeFor: accountId, status: "queued", trigger: "schedule" },
+    data: { trigger },
+  });
   return (
     (await tx.scan.findUnique({ where: { activeFor: accountId } })) ??
     tx.scan.create({ data: { accountId, trigger, activeFor: accountId } })
@@ -32,36 +41,56 @@ export async function queueScan({ db, reach }: ScopedStore, accountId: string): 
 
 /** However long nothing ran, each schedule catches up with one scan, and notes how many it missed. */
 export async function queueDueScans({ db }: Store, now: Date): Promise<void> {
-  for (const { id } of await db.account.findMany({ where: { nextRunAt: { lte: now } }, select: { id: true } }))
-    await db.$transaction(async (tx) => {
-      const { cron, timeZone, nextRunAt } = await lockAccount(tx, id);
-      if (!cron || !nextRunAt || nextRunAt > now) return;
-      const { missed, next } = catchUp(cron, timeZone, nextRunAt, now);
-      const isBusy = (await tx.scan.count({ where: { activeFor: id } })) > 0;
-      const outcome = isBusy
-        ? {
-            status: "missed" as const,
-            missed: missed + 1,
-            finishedAt: now,
-            error: "Another scan of the account was still under way.",
-          }
-        : { activeFor: id, missed };
-      await tx.scan.createMany({
-        data: { accountId: id, trigger: "schedule", scheduledFor: nextRunAt, createdAt: now, ...outcome },
-        skipDuplicates: true,
-      });
-      await tx.account.update({ where: { id }, data: { nextRunAt: next } });
-    });
+  const due = await db.account.findMany({ where: { nextRunAt: { lte: now } }, select: { id: true } });
+  for (const some of chunks(
+    due.map(({ id }) => id),
+    SCHEDULES_AT_ONCE,
+  ))
+    await db.$transaction((tx) => queueScheduled(tx, some, now));
 }
 
-export const queuedScans = async ({ db }: Store): Promise<string[]> =>
-  (
-    await db.scan.findMany({
-      where: { activeFor: { not: null }, status: "queued" },
-      orderBy: { createdAt: "asc" },
-      select: { id: true },
-    })
-  ).map(({ id }) => id);
+type Scheduled = { id: string; cron: string; timeZone: string; nextRunAt: Date };
+
+async function queueScheduled(tx: Tx, ids: string[], now: Date): Promise<void> {
+  const accounts = await tx.$queryRaw<Scheduled[]>`
+    SELECT id, cron, "timeZone", "nextRunAt" FROM "Account"
+    WHERE id = ANY(${ids}) AND cron IS NOT NULL AND "nextRunAt" <= ${now} ORDER BY id FOR NO KEY UPDATE`;
+  const active = await tx.scan.findMany({ where: { activeFor: { in: ids } }, select: { accountId: true } });
+  const busy = new Set(active.map(({ accountId }) => accountId));
+  const runs = accounts.map((account) => ({
+    ...account,
+    ...catchUp(account.cron, account.timeZone, account.nextRunAt, now),
+  }));
+  const overtaken = {
+    status: "missed" as const,
+    finishedAt: now,
+    error: "Another scan of the account was still under way.",
+  };
+  await tx.scan.createMany({
+    data: runs.map(({ id, nextRunAt, missed }) => ({
+      accountId: id,
+      trigger: "schedule",
+      scheduledFor: nextRunAt,
+      createdAt: now,
+      ...(busy.has(id) ? { ...overtaken, missed: missed + 1 } : { activeFor: id, missed }),
+    })),
+    skipDuplicates: true,
+  });
+  await tx.$executeRaw`
+    UPDATE "Account" a SET "nextRunAt" = given.next
+    FROM json_to_recordset(${JSON.stringify(runs.map(({ id, next }) => ({ id, next })))}::json) AS given(id text, next timestamptz) WHERE a.id = given.id`;
+}
+
+/** The next in line. Scheduled ones come last, so that a round of thousands holds up no other. */
+export async function queuedScans({ db }: Store): Promise<{ urgent: string[]; scheduled: string[] }> {
+  const rows = await db.$queryRaw<{ id: string; isScheduled: boolean }[]>`
+    SELECT id, trigger = 'schedule' AS "isScheduled" FROM "Scan" WHERE "activeFor" IS NOT NULL AND status = 'queued'
+    ORDER BY "isScheduled", "createdAt", id LIMIT ${SCANS_IN_LINE}`;
+  return {
+    urgent: rows.filter(({ isScheduled }) => !isScheduled).map(({ id }) => id),
+    scheduled: rows.filter(({ isScheduled }) => isScheduled).map(({ id }) => id),
+  };
+}
 
 export async function claimScan({ db }: Store, id: string): Promise<Scan | undefined> {
   const [scan] = await db.scan.updateManyAndReturn({
@@ -71,7 +100,7 @@ export async function claimScan({ db }: Store, id: string): Promise<Scan | undef
   return scan;
 }
 
-const whileHeld = ({ id, attempt }: Scan) => ({ id, attempt, status: "running" as const });
+export const whileHeld = ({ id, attempt }: Scan): Prisma.ScanWhereInput => ({ id, attempt, status: "running" });
 
 export async function beat({ db }: Store, scan: Scan, progress: number): Promise<void> {
   await db.scan.updateMany({ where: whileHeld(scan), data: { heartbeatAt: new Date(), progress } });
@@ -81,12 +110,13 @@ export async function handBack({ db }: Store, scan: Scan): Promise<void> {
   await db.scan.updateMany({ where: whileHeld(scan), data: { status: "queued" } });
 }
 
-async function noteFailure(tx: Tx, accountId: string, error: string): Promise<void> {
+export async function noteFailure(tx: Tx, accountId: string, error: string): Promise<Account> {
   const account = await tx.account.update({
     where: { id: accountId },
     data: { failures: { increment: 1 }, lastError: plainText(error) },
   });
   if (account.failures === FAILURES_BEFORE_ALERT) await alertFailingScans(tx, account);
+  return account;
 }
 
 export const failScan = ({ db }: Store, scan: Scan, error: string): Promise<void> =>
@@ -97,33 +127,6 @@ export const failScan = ({ db }: Store, scan: Scan, error: string): Promise<void
       data: { status: "failed", error: plainText(error), activeFor: null, finishedAt: new Date() },
     });
     if (count > 0) await noteFailure(tx, scan.accountId, error);
-  });
-
-/** The snapshot and the end of the scan are one transaction, so a scan is stored once or not at all. */
-export const finishScan = (
-  { db }: Store,
-  scan: Scan,
-  snapshot: PreparedSnapshot,
-  wasFullRead: boolean,
-): Promise<boolean> =>
-  db.$transaction(async (tx) => {
-    const account = await lockAccount(tx, scan.accountId);
-    const done = {
-      status: "done" as const,
-      activeFor: null,
-      progress: 100,
-      finishedAt: new Date(),
-      snapshotSeq: account.snapshotSeq + 1,
-    };
-    if ((await tx.scan.updateMany({ where: whileHeld(scan), data: done })).count === 0) return false;
-    await writeSnapshot(tx, account, snapshot);
-    if (!snapshot.whole) await noteFailure(tx, account.id, "The last scan could not read everything.");
-    else
-      await tx.account.update({
-        where: { id: account.id },
-        data: { failures: 0, lastError: null, fullReadAt: wasFullRead ? snapshot.takenAt : undefined },
-      });
-    return true;
   });
 
 /** Gives the scans of workers that fell silent to others. */

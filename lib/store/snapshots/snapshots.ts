@@ -1,11 +1,12 @@
 import { chunks } from "@/lib/base/collections";
 import { NotFoundError, RefusedError } from "@/lib/base/errors";
+import { CHURNING_KINDS, FLEETING_KINDS } from "@/lib/catalog/listings";
 import type { Counts } from "@/lib/model/findings/finding";
 import { STORED } from "@/lib/model/installation/documents";
 import type { Blob, PreparedSnapshot, StoredSnapshot } from "@/lib/model/installation/records";
 import { lockAccount } from "../accounts/accounts";
 import type { Tx } from "../database/database";
-import type { Account, Snapshot } from "../generated/client";
+import type { Account, Prisma, Snapshot } from "../generated/client";
 import { accountsIn, owns, reachesAllOf, requireReach, signOffsIn } from "../scope/conditions";
 import type { ScopedStore } from "../scope/reach";
 import { type Page, paged, type Store } from "../store";
@@ -22,47 +23,61 @@ export async function writeBlobs(tx: Tx, accountId: string, blobs: Blob[]): Prom
     await tx.blob.createMany({ data: fresh.map(({ digest, data }) => ({ accountId, digest, data })) });
 }
 
-/** Adds only the versions that are new, and ends the spans of those that a whole listing no longer has. */
-export async function writeSnapshot(tx: Tx, account: Account, snapshot: PreparedSnapshot): Promise<number> {
-  const { id: accountId } = account;
-  const { takenAt, origin, regions, deniedRegions, whole, header, partial } = snapshot;
-  const seq = account.snapshotSeq + 1;
+const isOfKind = (kinds: string[], listing: string): boolean => kinds.includes(listing.split(" ")[0] ?? "");
+
+/** Adds only the versions that are new, and ends those that a whole listing no longer has. Gives how many changed. */
+export async function writeVersions(tx: Tx, account: Account, snapshot: PreparedSnapshot): Promise<number> {
+  const [accountId, seq] = [account.id, account.snapshotSeq + 1];
   const [current] = await tx.$queryRaw<{ digests: string | null }[]>`
-    SELECT string_agg(digest, ' ') AS digests FROM "ResourceVersion" WHERE "accountId" = ${accountId} AND "toSeq" IS NULL AND listing <> ALL(${partial})`;
-  const ended = new Set(current?.digests?.split(" "));
-  const begun = snapshot.versions.filter(({ digest }) => !ended.delete(digest));
-  if (ended.size > 0)
-    await tx.$executeRaw`UPDATE "ResourceVersion" SET "toSeq" = ${seq} WHERE "accountId" = ${accountId} AND "toSeq" IS NULL AND digest = ANY(${[...ended]})`;
+    SELECT string_agg(digest, ' ') AS digests FROM "ResourceVersion" WHERE "accountId" = ${accountId} AND "toSeq" IS NULL AND listing <> ALL(${snapshot.partial})`;
+  const unseen = new Set(current?.digests?.split(" "));
+  const begun = snapshot.versions.filter(({ digest }) => !unseen.delete(digest));
+  const ended = unseen.size > 0 ? await endVersions(tx, accountId, [...unseen], seq) : [];
   for (const some of chunks(begun, BATCH))
     await tx.$executeRaw`
       INSERT INTO "ResourceVersion" ("accountId", "fromSeq", listing, "itemId", digest, data)
       SELECT ${accountId}, ${seq}, * FROM json_to_recordset(${JSON.stringify(some)}::json) AS given(listing text, "itemId" text, digest text, data text)`;
   await writeBlobs(tx, accountId, snapshot.blobs);
+  return [...begun, ...ended].filter(({ listing }) => !isOfKind(CHURNING_KINDS, listing)).length;
+}
+
+/** What is fleeting leaves nothing behind. */
+const endVersions = (
+  tx: Tx,
+  accountId: string,
+  digests: string[],
+  seq: number,
+): Promise<{ listing: string }[]> => tx.$queryRaw`
+  WITH ending AS (
+    SELECT id, split_part(listing, ' ', 1) = ANY(${FLEETING_KINDS}) AS "isFleeting" FROM "ResourceVersion"
+    WHERE "accountId" = ${accountId} AND "toSeq" IS NULL AND digest = ANY(${digests})),
+  dropped AS (DELETE FROM "ResourceVersion" WHERE id = ANY(ARRAY(SELECT id FROM ending WHERE "isFleeting")))
+  UPDATE "ResourceVersion" SET "toSeq" = ${seq} WHERE id = ANY(ARRAY(SELECT id FROM ending WHERE NOT "isFleeting")) RETURNING listing`;
+
+/** Makes it the account's last snapshot, once its versions are written. `columns` are set on the account too. */
+export async function addSnapshot(
+  tx: Tx,
+  account: Account,
+  { takenAt, origin, regions, deniedRegions, whole, header }: PreparedSnapshot,
+  changes: number,
+  columns: Prisma.AccountUpdateInput,
+): Promise<Account> {
+  const seq = account.snapshotSeq + 1;
   await tx.snapshot.create({
-    data: {
-      accountId,
-      seq,
-      takenAt,
-      origin,
-      regions,
-      deniedRegions,
-      whole,
-      header,
-      changes: begun.length + ended.size,
-    },
+    data: { accountId: account.id, seq, takenAt, origin, regions, deniedRegions, whole, header, changes },
+    select: { seq: true },
   });
-  await tx.account.update({
-    where: { id: accountId },
+  return tx.account.update({
+    where: { id: account.id },
     data: {
       snapshotSeq: seq,
       snapshotAt: takenAt,
       deniedRegions,
       wholeSnapshotAt: whole ? takenAt : undefined,
-      inputsVersion: { increment: 1 },
       regions: account.mode === "live" ? undefined : regions,
+      ...columns,
     },
   });
-  return seq;
 }
 
 /** A snapshot decides every finding of its account, so only the account's own team gives one. */
@@ -85,7 +100,9 @@ export const importSnapshot = (
   db.$transaction(async (tx) => {
     requireImporter({ reach }, accountId);
     const account = await lockAccount(tx, accountId);
-    return (after ?? account.snapshotSeq) === account.snapshotSeq ? writeSnapshot(tx, account, snapshot) : undefined;
+    if ((after ?? account.snapshotSeq) !== account.snapshotSeq) return undefined;
+    const changes = await writeVersions(tx, account, snapshot);
+    return (await addSnapshot(tx, account, snapshot, changes, { inputsVersion: { increment: 1 } })).snapshotSeq;
   });
 
 export const itemsAt = (
@@ -102,11 +119,13 @@ export const blobsNamedIn = (header: string): string[] =>
   STORED.headers(header).flatMap(({ asked, items }) => [asked ?? [], items ?? []].flat());
 
 export async function loadSnapshot({ db }: Store, accountId: string, seq: number): Promise<StoredSnapshot> {
-  const snapshot = await db.snapshot.findUnique({ where: { accountId_seq: { accountId, seq } } });
+  const [snapshot] = await db.$queryRaw<(Snapshot & { listings: string; isPast: boolean })[]>`
+    SELECT s.*, b.data AS listings, s.seq < a."snapshotSeq" AS "isPast"
+    FROM "Snapshot" s JOIN "Account" a ON a.id = s."accountId" JOIN "Blob" b ON b."accountId" = a.id AND b.digest = s.header
+    WHERE s."accountId" = ${accountId} AND s.seq = ${seq}`;
   if (!snapshot) throw new NotFoundError(`The account has no snapshot ${seq}. It may have been pruned.`);
-  const header = await db.blob.findUniqueOrThrow({
-    where: { accountId_digest: { accountId, digest: snapshot.header } },
-  });
+  const header = { digest: snapshot.header, data: snapshot.listings };
+  const items = await itemsAt(db, accountId, seq);
   const parts = await db.blob.findMany({ where: { accountId, digest: { in: blobsNamedIn(header.data) } } });
   return {
     account: accountId,
@@ -116,7 +135,8 @@ export async function loadSnapshot({ db }: Store, accountId: string, seq: number
     regions: snapshot.regions,
     header: header.digest,
     blobs: [header, ...parts],
-    items: await itemsAt(db, accountId, seq),
+    isPast: snapshot.isPast,
+    items: items.filter(({ listing }) => !(snapshot.isPast && isOfKind(FLEETING_KINDS, listing))),
   };
 }
 

@@ -70,8 +70,14 @@ export async function changeConnection(store: Store, id: string, changes: object
   });
 }
 
-export const connectionsNotSyncedSince = ({ db }: Store, time: Date): Promise<Connection[]> =>
-  db.connection.findMany({ where: { OR: [{ syncedAt: null }, { syncedAt: { lt: time } }] } });
+/** With an account, only those that hold a state of it. */
+export const connectionsNotSyncedSince = ({ db }: Store, time: Date, accountId?: string): Promise<Connection[]> =>
+  db.connection.findMany({
+    where: {
+      OR: [{ syncedAt: null }, { syncedAt: { lt: time } }],
+      sources: accountId ? { some: { removedAt: null, accounts: { has: accountId } } } : undefined,
+    },
+  });
 
 export const sourcesOf = ({ db }: Store, connectionId: string): Promise<Source[]> =>
   db.source.findMany({ where: { connectionId, removedAt: null } });

@@ -1,6 +1,7 @@
 import { listed, utcMinute } from "@/lib/base/words";
 import type { Reservation } from "@/lib/catalog/listings/reservations";
 import { reservations } from "@/lib/catalog/listings/reservations";
+import type { Clock } from "../../clock";
 import { AFTER_APPLY_OR_SENSITIVE, findNamed, isGoneAt, zonesOf } from "../../launch/facts";
 import type { LaunchFault } from "../../launch/launch-rule";
 import { launchRule, notMade, PASSED } from "../../launch/launch-rule";
@@ -13,14 +14,14 @@ function troubleWith(
   reservation: Reservation,
   type: string | undefined,
   zones: string[],
-  now: Date,
+  clock: Clock,
 ): [what: string, isWarning: boolean] | undefined {
   const { State = "active", InstanceType, AvailabilityZone, AvailableInstanceCount, EndDate } = reservation;
   if (State !== "active") return NOT_STARTED.test(State) ? ["has not started", true] : [`is ${State}`, false];
   if (type && InstanceType && type !== InstanceType) return [`is for ${InstanceType}, not ${type}`, false];
   if (AvailabilityZone && zones.length > 0 && !zones.includes(AvailabilityZone))
     return [`is in ${AvailabilityZone}, and launches are in ${listed(zones, 10)}`, false];
-  if (EndDate && Date.parse(EndDate) - now.getTime() < WARNING_DAYS * 86_400_000)
+  if (EndDate && clock.hasReached(Date.parse(EndDate) - WARNING_DAYS * 86_400_000))
     return [`ends on ${utcMinute(EndDate)}, and launches stop then`, true];
   return AvailableInstanceCount === 0 ? ["is full", true] : undefined;
 }
@@ -44,7 +45,7 @@ export const reservationUnusable = launchRule({
       const trouble =
         found.status === "gone"
           ? ([isGoneAt(launching.moment), false] as const)
-          : troubleWith(found.item, instanceType?.value, zones, launching.estate.time);
+          : troubleWith(found.item, instanceType?.value, zones, launching.estate.clock);
       // One that serves is enough.
       if (!trouble) return PASSED;
       faults.push({

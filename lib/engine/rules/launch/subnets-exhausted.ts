@@ -1,6 +1,7 @@
 import { listed, plural } from "@/lib/base/words";
 import { groupInstances } from "@/lib/catalog/listings/group-instances";
 import type { Subnet } from "@/lib/catalog/listings/subnets";
+import { subnets, surelyFree } from "@/lib/catalog/listings/subnets";
 import { itemOf } from "@/lib/model/aws/lookups";
 import { FROM_OLDER_SNAPSHOT, subnetsOf } from "../../launch/facts";
 import type { Launching } from "../../launch/launch-rule";
@@ -41,6 +42,9 @@ export const subnetsExhausted = launchRule({
         isWarning: full.length < all.length,
         problem: `${listed(full, 10)} of ${launching.launcher.name} ${full.length === 1 ? "has" : "have"} no free address.`,
       };
+    if (all.reduce((sum, subnet) => sum + (surelyFree(subnet) ?? 0), 0) >= room) return PASSED;
+    // From here on the verdict rests on the exact numbers.
+    launching.aws.all(subnets);
     const free = all.reduce((sum, { AvailableIpAddressCount = 0 }) => sum + AvailableIpAddressCount, 0);
     if (free >= room) return PASSED;
     const problem = `${launching.launcher.name} needs ${plural(room, "more address", "more addresses")} to reach its maximum size, and there ${free === 1 ? "is" : "are"} ${free} in ${listed(idsOf(all), 10)}.`;

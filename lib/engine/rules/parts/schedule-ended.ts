@@ -1,5 +1,5 @@
 import { utcMinute } from "@/lib/base/words";
-import { endOfSchedule, schedule } from "@/lib/catalog/types/schedule";
+import { endsOfSchedule, schedule } from "@/lib/catalog/types/schedule";
 import type { Estate } from "../../estate";
 import type { Resource } from "../../resource";
 import { titleOf } from "../../resource";
@@ -24,5 +24,7 @@ export const scheduleEnded: Rule = {
 };
 
 /** When a resource came to its own end, so that it is not missing. */
-export const endOf = ({ time }: Estate, { definition, stored }: Resource): Date | undefined =>
-  definition === schedule && stored ? endOfSchedule(stored.attributes, time) : undefined;
+export const endOf = ({ clock }: Estate, { definition, stored }: Resource): Date | undefined =>
+  definition === schedule && stored
+    ? endsOfSchedule(stored.attributes).find((end) => clock.hasReached(end.getTime()))
+    : undefined;

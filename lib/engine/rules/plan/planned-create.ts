@@ -12,8 +12,8 @@ export const plannedCreate = effectRule({
     create(_effect, comparison) {
       const { estate, resource } = comparison;
       const name = resource.stored || !resource.change ? undefined : plannedNameOf(resource.change);
-      const namesakes = name ? estate.byKey.get(resourceKeyOf(resource.definition, resource.region, name)) : [];
-      const isTaken = namesakes?.some(({ live, change }) => live && !change);
+      const namesakes = name ? estate.claimsOn(resourceKeyOf(resource.definition, resource.region, name)) : [];
+      const isTaken = namesakes.some(({ live, change }) => live && !change);
       return {
         summary: `The plan creates the ${nounOf(resource)} ${resource.name}.`,
         evidence: isTaken ? ["AWS already has one of that name, so the apply will fail unless it is imported."] : [],

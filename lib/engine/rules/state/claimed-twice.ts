@@ -8,7 +8,7 @@ export const claimedTwice: Rule = {
   severity: "medium",
   meaning: "Two addresses manage one AWS resource.",
   check({ estate, resource }) {
-    const claims = (estate.byKey.get(resource.key) ?? []).filter(({ stored }) => stored && !stored.deposed);
+    const claims = estate.claimsOn(resource.key).filter(({ stored }) => stored && !stored.deposed);
     if (claims.length < 2 || claims[0] !== resource || resource.presence.status !== "found") return [];
     const names = claims.map(({ address, workspace }) => `${address} in ${workspace?.state.name}`).sort();
     return [

@@ -41,10 +41,10 @@ export const resourceUnmanaged: Rule = {
   meaning: "No state claims it, and no other controller owns it.",
   check(comparison) {
     const { estate, resource, lookups } = comparison;
-    const { scope, group, workspaces } = estate.inputs;
+    const { scope, group } = estate.inputs;
     if (scope !== "account" || group !== undefined) return undefined;
     if (!isUnclaimed(estate, resource)) return [];
-    const silent = workspaces.find(({ state }) => !speaksFor(state, resource.type));
+    const silent = estate.workspaces.find(({ state }) => !speaksFor(state, resource.type));
     if (silent) return [{ target: resource, notChecked: { reason: whyNotKept(silent.state) } }];
     // Its owner may show only on a group that was not listed.
     const absence = resource.definition.launchSettings ? lookups.absence(groups) : GONE;

@@ -13,14 +13,14 @@ export const stateUnsettled: Rule = {
 };
 
 export function whyUnsettled(
-  { inputs }: Estate,
+  estate: Estate,
   { verdict }: RuleFacts,
   target: Target,
   origin: Problem["origin"],
 ): string | undefined {
   if (!isAlarm(verdict) || origin === "plan") return undefined;
   // Any state may be about to claim it.
-  if (verdict === "unmanaged") return inputs.workspaces.find(({ unsettled }) => unsettled)?.unsettled?.reason;
+  if (verdict === "unmanaged") return estate.workspaces.find(({ unsettled }) => unsettled)?.unsettled?.reason;
   const unsettled = target.workspace?.unsettled;
   if (!unsettled || (verdict === "broken" && !unsettled.applying)) return undefined;
   return !unsettled.addresses || unsettled.addresses.includes(target.address) ? unsettled.reason : undefined;

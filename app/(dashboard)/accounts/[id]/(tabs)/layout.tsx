@@ -1,8 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { currentAccount, signedIn } from "@/app/runtime";
+import { currentAccount, currentTotals, signedIn } from "@/app/runtime";
 import type { PageProps } from "@/app/search-params";
 import { AccountStatus, ScanProgress } from "@/components/accounts/status";
+import { Refresher } from "@/components/shell/refresher";
 import { ActionButton } from "@/components/ui/action-button";
 import { Tag } from "@/components/ui/badge";
 import { Callout, PageHeader } from "@/components/ui/layout";
@@ -88,6 +89,7 @@ export default async function AccountLayout({ params, children }: Props & { chil
         ]}
       />
       {children}
+      {(scan || account.evaluating) && !(await currentTotals()).awaited && <Refresher busy />}
     </>
   );
 }

@@ -13,7 +13,12 @@ import { Pager } from "@/components/ui/pager";
 import { Sub, Table } from "@/components/ui/table";
 import { plural, utcMinute } from "@/lib/base/words";
 
-const TRIGGERS: Record<string, string> = { manual: "asked for", schedule: "schedule", state: "a new state or plan" };
+const TRIGGERS: Record<string, string> = {
+  manual: "asked for",
+  schedule: "schedule",
+  state: "a new state or plan",
+  event: "an event in AWS",
+};
 
 export default async function SnapshotsPage(props: PageProps): Promise<ReactNode> {
   const { viewer, read } = await signedIn();

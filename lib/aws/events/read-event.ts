@@ -1,0 +1,77 @@
+// From a message in the queue to what it tells of.
+
+import { z } from "zod";
+import { authorOf, mentionsOf, parametersOf } from "@/lib/aws/trail-record";
+import { unique } from "@/lib/base/collections";
+import type { Attributes } from "@/lib/base/values";
+import { blocksOf, dig, isRecord, textOf } from "@/lib/base/values";
+import { REGION_PATTERN } from "@/lib/model/aws/arn";
+import type { ChangeEvent } from "@/lib/model/aws/change-event";
+import { spellingsOf } from "@/lib/model/findings/usage";
+import { PATTERNS } from "./patterns";
+
+const MOST_NAMES = 500;
+const MOST_PARAMETERS = 50;
+
+/** Their calls are how fleets scale and replace instances, all day long. */
+const SCALING_SERVICES = /^(application-autoscaling|autoscaling|ec2|ec2fleet|ecs|eks|eks-nodegroup|spotfleet)\./;
+
+/** Longer text, or text with a line break or a NUL, names nothing in AWS. */
+const NAME = /^\P{Cc}{1,2048}$/u;
+
+const envelope = z.object({
+  source: z.string(),
+  "detail-type": z.string(),
+  account: z.string().regex(/^\d{12}$/),
+  region: z.string().regex(REGION_PATTERN),
+  time: z.iso.datetime({ offset: true }),
+  resources: z.array(z.string()).default([]),
+  detail: z.custom<Attributes>(isRecord),
+});
+type Envelope = z.infer<typeof envelope>;
+
+function envelopeIn(body: string): Envelope | undefined {
+  try {
+    return envelope.parse(JSON.parse(body));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The queue may be filled by rules that are wider than ours. */
+function isWanted({ source, "detail-type": type, detail }: Envelope): boolean {
+  if (detail.errorCode || SCALING_SERVICES.test(textOf(dig(detail, "userIdentity", "invokedBy")) ?? "")) return false;
+  return Object.values(PATTERNS).some(
+    (pattern) =>
+      pattern.source.includes(source) &&
+      pattern["detail-type"].includes(type) &&
+      (pattern.detail?.eventName.includes(textOf(detail.eventName) ?? "") ?? true),
+  );
+}
+
+/** Nothing for a message that is malformed, or of no use. An event cannot have happened after `now`. */
+export function readEvent(body: string, now: Date): ChangeEvent | undefined {
+  const event = envelopeIn(body);
+  if (!event || !isWanted(event)) return undefined;
+  const { account, region, time, resources, detail } = event;
+  const at = new Date(Math.max(0, Math.min(Date.parse(time), Number(now)))).toISOString();
+  const arns = blocksOf(detail.resources).map(({ ARN }) => textOf(ARN));
+  const mentions = unique([textOf(detail.AutoScalingGroupName), ...resources, ...arns, ...mentionsOf(detail)]);
+  return {
+    account,
+    region,
+    isGlobal: event.source === "aws.iam",
+    at,
+    names: unique(
+      mentions
+        .filter((text) => NAME.test(text))
+        .slice(0, MOST_NAMES)
+        .flatMap(spellingsOf),
+    ),
+    parameters: parametersOf(detail)
+      .filter((name) => /^\w{1,64}$/.test(name))
+      .slice(0, MOST_PARAMETERS)
+      .sort(),
+    author: detail.eventName ? { ...authorOf(detail), at } : undefined,
+  };
+}

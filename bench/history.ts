@@ -60,7 +60,7 @@ const COPIES: [table: string, owner: string, changes?: string][] = [
   ["Resource", 't."accountId"'],
 ];
 
-/** Further accounts are copies of the first one's rows: 18,000 real evaluations would take most of an hour. */
+/** Further accounts are copies of the first one's rows. */
 export async function installationOf(backup: string, kind: string, accounts: number): Promise<Place> {
   const place = await freshPlace(kind);
   assert.equal((await fleetdiff(["restore", backup], place)).status, 0);

@@ -32,7 +32,7 @@ export async function* live(): AsyncIterable<Result> {
   });
   proxy.close();
   const work = "Live check of 100 services, against `terraform plan -refresh-only`";
-  yield { work: `${work}: time`, unit: "ms", measured: own.ms, against: terraform.ms, target: { lessBy: 10 } };
+  yield { work: `${work}: time`, unit: "ms", measured: own.ms, against: terraform.ms, target: { lessBy: 15 } };
   yield {
     work: "The same: calls",
     unit: "calls",
@@ -45,6 +45,6 @@ export async function* live(): AsyncIterable<Result> {
     unit: "MiB",
     measured: own.mebibytes,
     against: terraform.mebibytes,
-    target: { lessBy: 5 },
+    target: { lessBy: 6 },
   };
 }

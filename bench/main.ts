@@ -1,16 +1,23 @@
-import "@/tests/support/setup";
 import { rmSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import { SCRATCH } from "@/tests/support/scratch";
 import { calls } from "./calls";
+import { changed } from "./changed";
 import { files } from "./files";
 import { live } from "./live";
+import { organization } from "./organization";
 import { pages } from "./pages";
-import { lineOf, type Result } from "./result";
-import { scans } from "./scans";
+import type { Result } from "./result";
+import { lineOf } from "./result";
+import { rules } from "./rules";
+import { states } from "./states";
 import { storage } from "./storage";
+import { unchanged } from "./unchanged";
 
-const PARTS: Record<string, () => AsyncIterable<Result>> = { live, calls, files, storage, scans, pages };
+const USUAL = { unchanged, changed, storage, states, rules, files, live, calls, pages };
+/** It takes an hour, so it runs only when it is named. */
+const PARTS: Record<string, () => AsyncIterable<Result>> = { ...USUAL, organization };
+
 const asked = process.argv.slice(2);
 const stray = asked.find((name) => !(name in PARTS));
 if (stray) throw new Error(`There is no benchmark "${stray}". Choose from ${Object.keys(PARTS).join(", ")}.`);
@@ -20,5 +27,6 @@ console.log(
 );
 console.log("| Work | Measured | Against | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |");
 for (const [name, part] of Object.entries(PARTS))
-  if (asked.length === 0 || asked.includes(name)) for await (const result of part()) console.log(lineOf(result));
+  if (asked.length === 0 ? name in USUAL : asked.includes(name))
+    for await (const result of part()) console.log(lineOf(result));
 rmSync(SCRATCH, { recursive: true, force: true });

@@ -6,6 +6,7 @@ export interface Replay extends Listening {
   latencyMs: number;
   /** Each tape remembers answers of its own. */
   tape: number;
+  calls: number;
 }
 
 /** Asks the stand-in once and then answers from memory, so that a call costs its latency and next to no CPU. */
@@ -14,7 +15,9 @@ export async function startReplay(target: string): Promise<Replay> {
   const replay: Replay = {
     latencyMs: 0,
     tape: 0,
+    calls: 0,
     ...(await listen(async (request, body, response) => {
+      replay.calls++;
       const { accessKey, region, action, input } = callOf(request, body);
       const key = JSON.stringify([replay.tape, accessKey, region, action, { ...input, RoleSessionName: "" }]);
       if (!answers.has(key)) {

@@ -1,6 +1,6 @@
 export interface Result {
   work: string;
-  unit: "ms" | "MiB" | "calls" | "bytes";
+  unit: "ms" | "MiB" | "calls" | "queries" | "bytes";
   measured: number;
   against: number;
   /** How many times the reference fleetdiff may take, or how many times less it must. */

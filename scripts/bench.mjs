@@ -2,8 +2,9 @@
 import { build } from "esbuild";
 
 await build({
-  entryPoints: ["bench/main.ts"],
-  outfile: ".cache/bench.mjs",
+  entryPoints: { bench: "bench/main.ts", "bare-listings": "bench/bare-listings.ts" },
+  outdir: ".cache",
+  outExtension: { ".js": ".mjs" },
   bundle: true,
   packages: "external",
   format: "esm",

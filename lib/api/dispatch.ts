@@ -6,6 +6,7 @@ import { LIMITS } from "@/lib/base/limits";
 import { decodeText, parseJson } from "@/lib/base/text";
 import { readWhole } from "@/lib/base/transfers";
 import { type Json, someLeaf } from "@/lib/base/values";
+import { evaluateDeferred } from "@/lib/jobs/uploads";
 import { PERMISSION_MEANINGS, teamsMeant, type Viewer } from "@/lib/model/installation/access";
 import { audit, auditRefusal } from "@/lib/store/access/audit";
 import { ping } from "@/lib/store/accounts/measures";
@@ -83,6 +84,7 @@ async function answer(backend: Backend, request: Request): Promise<Response> {
     permission === "open" || permission === "login"
       ? { ...backend.store, reach: NOTHING }
       : await scopedFor(backend.store, viewer, permission, only);
+  if (!operation.upload && store.reach !== NOTHING) await evaluateDeferred(backend.services, store);
   const call = { ...backend, store, request, viewer, id, query, body };
   // Open routes write their own entries, once past their rate limit.
   const isAudited = !isReading && !operation.readOnly && operation.permission !== "open";

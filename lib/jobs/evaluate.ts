@@ -9,13 +9,15 @@ import { EVALUATIONS_AT_ONCE } from "./threads";
 
 /** Each holds a whole snapshot in memory. One that someone waits for never queues behind those of scans. */
 const LANES = { background: pLimit(EVALUATIONS_AT_ONCE.background), awaited: pLimit(EVALUATIONS_AT_ONCE.awaited) };
+type Lane = keyof typeof LANES;
 const MOST_TRIES = 5;
 const underWay = new WeakMap<Services, Map<string, Promise<unknown>>>();
 
-async function catchUp({ store, run, log }: Services, id: string, at: Date | undefined): Promise<void> {
+async function catchUp({ store, run, log }: Services, id: string, at: Date | undefined, lane: Lane): Promise<void> {
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const account = await requireAccount(store.db, id);
     if (account.evaluatedVersion >= account.inputsVersion) return;
+    if (lane === "background" && Number(account.deferredUntil) > Date.now()) return;
     try {
       if (account.snapshotSeq === 0) await awaitFirstSnapshot(store, account);
       else if (
@@ -40,11 +42,11 @@ export async function evaluateAccount(
   services: Services,
   id: string,
   at?: Date,
-  lane: keyof typeof LANES = "background",
+  lane: Lane = "background",
 ): Promise<void> {
   const turns = underWay.get(services) ?? new Map<string, Promise<unknown>>();
   underWay.set(services, turns);
-  const turn = Promise.allSettled([turns.get(id)]).then(() => LANES[lane](catchUp, services, id, at));
+  const turn = Promise.allSettled([turns.get(id)]).then(() => LANES[lane](catchUp, services, id, at, lane));
   turns.set(id, turn);
   try {
     await turn;

@@ -79,7 +79,7 @@ export async function startWorker(
     await queue.add("scan", scheduled);
     await queue.add(
       "evaluate",
-      await accountsToEvaluate(store, new Date(now.getTime() - (embedded ? 0 : silenceMs / 4))),
+      await accountsToEvaluate(store, new Date(now.getTime() - (embedded ? 0 : silenceMs / 4)), now),
     );
     await queue.add("deliver", await dueDeliveries(store, now));
     if (now.getTime() - choresAt > CHORES_EVERY_MS) {

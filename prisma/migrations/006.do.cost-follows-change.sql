@@ -1,6 +1,7 @@
 ALTER TYPE "ScanTrigger" ADD VALUE 'event';
 
-ALTER TABLE "Account" ADD COLUMN     "eventScanAt" TIMESTAMPTZ(3);
+ALTER TABLE "Account" ADD COLUMN     "deferredUntil" TIMESTAMPTZ(3),
+ADD COLUMN     "eventScanAt" TIMESTAMPTZ(3);
 
 ALTER TABLE "IgnoreRule" ADD COLUMN     "accountId" TEXT;
 

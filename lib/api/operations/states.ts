@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RefusedError } from "@/lib/base/errors";
 import { evaluateNow } from "@/lib/jobs/evaluate";
 import type { Services } from "@/lib/jobs/services";
+import { evaluateAfterUpload } from "@/lib/jobs/uploads";
 import { accountId, pageNumber, team } from "@/lib/model/installation/filters";
 import { acceptGone } from "@/lib/store/states/gone-states";
 import { addPlan, getPlan, submitStateAndPlan, wasPlanOfEarlierVersion, withdrawPlan } from "@/lib/store/states/plans";
@@ -32,7 +33,7 @@ const questioned = (questions: Question[]): RefusedError =>
 
 async function settled<T extends Submitted>(services: Services, result: T): Promise<T> {
   if (result.status === "questioned") throw questioned(result.questions);
-  await evaluateNow(services, result.accounts);
+  await evaluateAfterUpload(services, result.accounts);
   return result;
 }
 

@@ -1,6 +1,7 @@
 import { pick } from "@/lib/base/collections";
 import { InputError, NotFoundError } from "@/lib/base/errors";
 import { nextRuns } from "@/lib/base/schedule";
+import { EVERYTHING } from "@/lib/store/scope/reach";
 import type { Tx } from "../database/database";
 import type { Account } from "../generated/client";
 import { accountsIn } from "../scope/conditions";
@@ -169,10 +170,21 @@ export const accountIds = async (
  * A scan evaluates what it has stored, so that is left to it unless it stored it before `scannedBefore`. Samples are
  * left alone while they load, since their evaluations are backdated.
  */
-export async function accountsToEvaluate({ db }: Store, scannedBefore: Date): Promise<string[]> {
+export async function accountsToEvaluate({ db }: Store, scannedBefore: Date, now: Date): Promise<string[]> {
   const rows = await db.$queryRaw<{ id: string }[]>`
     SELECT id FROM "Account" a WHERE "inputsVersion" > "evaluatedVersion" AND "removedAt" IS NULL
+      AND ("deferredUntil" IS NULL OR "deferredUntil" <= ${now})
       AND (mode <> 'sample' OR "snapshotAt" >= "createdAt" + interval '672 hours')
       AND NOT EXISTS (SELECT FROM "LastScan" s WHERE "accountId" = a.id AND s."inputsVersion" = a."inputsVersion" AND "storedAt" > ${scannedBefore})`;
   return rows.map(({ id }) => id);
+}
+
+export async function deferEvaluation({ db }: Store, id: string, deferredUntil: Date): Promise<void> {
+  await db.account.updateMany({ where: { id }, data: { deferredUntil } });
+}
+
+export async function deferredAccounts({ db, reach }: ScopedStore): Promise<string[]> {
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Account" WHERE "deferredUntil" IS NOT NULL AND "inputsVersion" > "evaluatedVersion" AND "removedAt" IS NULL`;
+  return rows.map(({ id }) => id).filter((id) => reach === EVERYTHING || reach.accounts.includes(id));
 }

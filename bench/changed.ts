@@ -6,6 +6,7 @@ import { pick } from "@/lib/base/collections";
 import { bytesOf } from "@/lib/jobs/samples/fleet";
 import { runScan } from "@/lib/jobs/scan";
 import type { Counts } from "@/lib/model/findings/finding";
+import type { ScanMessage, ScanRequest } from "@/lib/pipeline/scan";
 import type { RunTask } from "@/lib/pipeline/tasks";
 import { runHere } from "@/lib/pipeline/tasks";
 import { createAccount } from "@/lib/store/accounts/accounts";
@@ -37,11 +38,15 @@ export async function* changed(): AsyncIterable<Result> {
   // What is read on demand comes later, and counts as work.
   let listedAt = 0;
   const run: RunTask = (name, input) => {
-    const postMessage = (share: number): void => {
-      if (share <= 1) listedAt = usage();
-    };
-    const port = { postMessage };
-    return runHere(name, { ...input, port });
+    if (name === "scan") {
+      const { port } = input as ScanRequest;
+      const post = port.postMessage.bind(port);
+      port.postMessage = (message: ScanMessage) => {
+        if (typeof message === "number" && message <= 1) listedAt = usage();
+        post(message);
+      };
+    }
+    return runHere(name, input);
   };
   const services = { store, run, log: pino({ level: "error" }), publicUrl: "" };
   async function workOfScan(id: string, counts: Counts): Promise<number> {

@@ -28,7 +28,7 @@ export interface CollectRequest {
   /** What the launches in this much of the account need to have looked up. */
   demands?(inventory: Inventory): Demand[];
   /** What an earlier scan demanded. If that turns out to be right still, `demands` need not be worked out. */
-  asBefore?: { demanded: Demanded[]; isRightFor(inventory: Inventory): boolean };
+  asBefore?: { demanded: Demanded[]; isRightFor(inventory: Inventory): Promise<boolean> };
   onProgress?(done: number, total: number): void;
 }
 
@@ -116,6 +116,6 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
   collectors.set(GLOBAL, globalCollector);
   const { asBefore, demands } = request;
   const guessed = asBefore && (await withAskedAgain(inventory, collectors, asBefore.demanded));
-  if (guessed && asBefore.isRightFor(guessed)) return guessed;
+  if (guessed && (await asBefore.isRightFor(guessed))) return guessed;
   return demands ? withDemanded(inventory, collectors, demands) : inventory;
 }

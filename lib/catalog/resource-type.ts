@@ -98,9 +98,14 @@ export function findItem(definition: ResourceType, aws: Lookups, id: string, sto
 }
 
 export function listItems(definition: ResourceType, aws: Lookups): { items: Attributes[]; unread?: Unread } {
-  if (definition.list) return definition.list(aws);
+  return definition.list?.(aws) ?? { items: aws.all(definition.listing), unread: unreadOf(definition, aws) };
+}
+
+/** Why its resources are not all listed. Unlike `listItems`, it does not rest on which there are. */
+export function unreadOf(definition: ResourceType, aws: Lookups): Unread | undefined {
+  if (definition.list) return definition.list(aws).unread;
   const absence = aws.absence(definition.listing);
-  return { items: aws.all(definition.listing), unread: absence.status === "unread" ? absence : undefined };
+  return absence.status === "unread" ? absence : undefined;
 }
 
 /** Identifies a resource within its account. */

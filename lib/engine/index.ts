@@ -1,5 +1,6 @@
 import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
+import { isLaunchRule, launchesPass } from "@/lib/engine/launch/launch-rule";
 import type { NotChecked, Reconciliation } from "@/lib/model/findings/finding";
 import { comparisonOf } from "./comparison";
 import type { Inputs } from "./estate";
@@ -16,6 +17,9 @@ import type { Outcome, Rule } from "./rule";
 import { isProblem } from "./rule";
 import { RULES } from "./rules";
 import { heldBack } from "./rules/unknown/state-unsettled";
+
+const RESOURCE_RULES = RULES.filter(({ check }) => check);
+const BESIDES_LAUNCH_RULES = RESOURCE_RULES.filter((rule) => !isLaunchRule(rule));
 
 export const estateOf = (inputs: Inputs): Estate => new Estate(inputs, RULES);
 
@@ -71,7 +75,9 @@ export function reconcile(estate: Estate, memory?: Memory): Reconciliation {
     if (!estate.isInScope(resource)) return;
     const before = results.outcomes;
     const comparison = comparisonOf(estate, resource);
-    for (const rule of RULES) if (rule.check) results.run(rule, () => rule.check?.(comparison));
+    // Few have anything to say, and only those are run again to record what they rest on.
+    for (const rule of launchesPass(comparison) ? BESIDES_LAUNCH_RULES : RESOURCE_RULES)
+      if (rule.check?.(comparison)?.length) results.run(rule, () => rule.check?.(comparison));
     if (results.outcomes > before) memory?.forget(resource.key);
   }
   for (const resource of estate.resources) {

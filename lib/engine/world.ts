@@ -66,9 +66,23 @@ export class World {
     }
   }
 
+  get isRecording(): boolean {
+    return this.log !== undefined;
+  }
+
+  unrecorded<Result>(work: () => Result): Result {
+    const outer = this.log;
+    this.log = undefined;
+    try {
+      return work();
+    } finally {
+      this.log = outer;
+    }
+  }
+
   /** For whoever uses a result that was worked out earlier. */
   replay(lookups: LookedUp[]): void {
-    for (const lookedUp of lookups) this.log?.push(lookedUp);
+    if (this.log) for (const lookedUp of lookups) this.log.push(lookedUp);
   }
 
   in(region: string): Lookups {

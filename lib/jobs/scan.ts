@@ -1,7 +1,10 @@
 import { MessageChannel } from "node:worker_threads";
+import type { ScanMessage } from "@/lib/pipeline/scan";
 import { accessOf, requireAccount } from "@/lib/store/accounts/accounts";
+import { hasUntoldUnmanaged } from "@/lib/store/alerts/alerts";
 import { outageOf } from "@/lib/store/database/database";
-import { accountInputs } from "@/lib/store/findings/evaluation-inputs";
+import { accountInputs, knownOf } from "@/lib/store/findings/evaluation-inputs";
+import { saveEvaluation } from "@/lib/store/findings/evaluations";
 import type { ScanOutcome } from "@/lib/store/snapshots/scan-results";
 import { finishScan, previousScan } from "@/lib/store/snapshots/scan-results";
 import { beat, claimScan, failScan, handBack } from "@/lib/store/snapshots/scans";
@@ -28,19 +31,34 @@ async function readAndStore(services: Services, scan: Scan, onProgress: (share: 
   const inputs = await accountInputs(store, account);
   const last = await previousScan(store, account);
   const { port1, port2 } = new MessageChannel();
-  port1.on("message", onProgress);
-  const scanned = await run("scan", {
-    last,
-    inputs,
-    access: accessOf(store, account),
-    regions: account.regions,
-    remembered,
-    port: port2,
-  }).finally(() => port1.close());
-  // Before anything is called unmanaged, every backend is asked whether a new state claims it.
-  if (scanned.mayHaveUnclaimed && account.allStatesPresent && !hasFreshStates) await syncAll(services, scan.createdAt);
+  port1.on("message", async (message: ScanMessage) => {
+    if (message !== "known") return onProgress(message);
+    // Without it, the scan only has more to work out.
+    port1.postMessage(await knownOf(store, account, inputs.now).catch(() => undefined));
+  });
+  const request = { last, inputs, access: accessOf(store, account), regions: account.regions, remembered, port: port2 };
+  const scanned = await run("scan", request).finally(() => port1.close());
+
+  // Before anything is called unmanaged, and again before that is alerted, every backend is asked whether a new state claims it.
+  const callsUnmanaged =
+    account.allStatesPresent && (scanned.mayHaveUnclaimed || (await hasUntoldUnmanaged(store, account)));
+  if (callsUnmanaged && !hasFreshStates) await syncAll(services, scan.createdAt);
   const isRepeat = scanned.digest === last?.digest && Date.parse(scanned.snapshot.takenAt) < Number(last.settledUntil);
-  return finishScan(store, scan, { ...scanned, basis: account.inputsVersion, isRepeat, wasFullRead: isFullRead });
+  const outcome = await finishScan(store, scan, {
+    ...scanned,
+    basis: account.inputsVersion,
+    isRepeat,
+    wasFullRead: isFullRead,
+  });
+  // It is dropped if anything but this scan has changed the account, which is then evaluated anew.
+  if (outcome === "stored" && scanned.evaluation)
+    await saveEvaluation(
+      store,
+      { ...account, inputsVersion: account.inputsVersion + 1 },
+      scanned.evaluation,
+      new Date(),
+    );
+  return outcome;
 }
 
 /** Gives the account, if this process stored something new of it. On `stopping`, the scan goes back to the queue. */

@@ -5,6 +5,8 @@ import { estateOf, reconcile } from "@/lib/engine";
 import type { Estate, Inputs } from "@/lib/engine/estate";
 import { demandsOf, digestOfDemands } from "@/lib/engine/launch/demands";
 import { unreadLaunchers } from "@/lib/engine/launch/graph";
+import type { Memory } from "@/lib/engine/memory/memory";
+import { emptyTrace } from "@/lib/engine/memory/tracer";
 import { recheck } from "@/lib/engine/recheck";
 import { ENGINE_VERSION } from "@/lib/engine/release";
 import { viewsOf } from "@/lib/engine/views";
@@ -23,7 +25,7 @@ import type {
 import type { Workspace } from "@/lib/model/terraform/inputs";
 import { foldedByObstacle } from "@/lib/watch/folding";
 import { resourceRow, withRows } from "@/lib/watch/rows";
-import { asStored, blobOf, inventoryOf } from "@/lib/watch/snapshot-format";
+import { blobOf, inventoryOf, prepareSnapshot } from "@/lib/watch/snapshot-format";
 import { transitionsOf } from "@/lib/watch/transitions";
 import { check, stateUsed } from "./check";
 import { memoryOf, memosToStore } from "./memos";
@@ -83,11 +85,18 @@ function workspaceFinder(
   return (sourceId) => byId.get(sourceId) ?? sole(byLineage.get(lineages.get(sourceId) ?? " ") ?? []);
 }
 
-function judge(request: EvaluationRequest, inputs: ReturnType<typeof inputsOf>, estate: Estate): EvaluationResult {
-  const memory = memoryOf(estate, request.memos);
+type Request = Omit<EvaluationRequest, "snapshot">;
+
+function judge(
+  request: Request,
+  inputs: ReturnType<typeof inputsOf>,
+  estate: Estate,
+  memory: Memory,
+  needs: string,
+): EvaluationResult {
   const { findings, notChecked, gaps, plans, checked, unclaimed } = reconcile(estate, memory);
   const views = viewsOf(estate, findings, memory);
-  const needs = digestOfDemands(estate, memory);
+
   const sources = new Map(request.sources.map((source) => [source.id, source]));
   const details: EvaluationDetails = {
     scope: request.scope,
@@ -144,24 +153,42 @@ function judge(request: EvaluationRequest, inputs: ReturnType<typeof inputsOf>, 
       }),
     })),
     wantsScan:
-      request.snapshot.origin === "live" &&
+      inputs.inventory.origin === "live" &&
       (awaitsScan || (isNewPlan && (lacksPlannedImages(inputs) || lacksPlannedAnswers(estate)))),
   };
 }
 
-/** One account's stored inputs in; what the store must change out. The findings are those that `check` would give. */
-export function evaluate(request: EvaluationRequest): EvaluationResult {
-  const inputs = inputsOf(request, inventoryOf(request.snapshot));
-  const estate = estateOf({ ...inputs, isTraced: true });
-  const [result, { until }] = estate.tracer.tracing(() => judge(request, inputs, estate));
-  const isSettled = inputs.workspaces.every(({ unsettled }) => !unsettled);
-  return { ...result, settledUntil: isSettled ? new Date(Math.min(until, END_OF_TIME)) : undefined };
+export interface Evaluation {
+  /** A digest of what the checks need on demand. A scan learns from it whether it has read enough. */
+  needs: string;
+  finish(): EvaluationResult;
 }
+
+export function beginEvaluation(request: Request, inventory: Inventory, workspaces?: Workspace[]): Evaluation {
+  const inputs = inputsOf(request, inventory, workspaces);
+  const estate = estateOf({ ...inputs, isTraced: true });
+  const trace = emptyTrace();
+  const traced = <Result>(work: () => Result): Result => estate.tracer.tracing(work, trace)[0];
+  const memory = traced(() => memoryOf(estate, request.memos));
+  const needs = traced(() => digestOfDemands(estate, memory));
+  function finish(): EvaluationResult {
+    const result = traced(() => judge(request, inputs, estate, memory, needs));
+    const isSettled = inputs.workspaces.every(({ unsettled }) => !unsettled);
+    return { ...result, settledUntil: isSettled ? new Date(Math.min(trace.until, END_OF_TIME)) : undefined };
+  }
+  return { needs, finish };
+}
+
+/** One account's stored inputs in; what the store must change out. The findings are those that `check` would give. */
+export const evaluate = (request: EvaluationRequest): EvaluationResult =>
+  beginEvaluation(request, inventoryOf(request.snapshot)).finish();
 
 export const compareSnapshots = (stored: AccountInputs, from: StoredSnapshot, to: StoredSnapshot): SnapshotChange[] =>
   changesBetween(estateOf(inputsOf(stored, inventoryOf(from))), estateOf(inputsOf(stored, inventoryOf(to))));
 
-export const diagnose = (stored: AccountInputs, inventory: Inventory, group: string): ReturnType<typeof check> =>
-  check({ ...inputsOf(stored, asStored(inventory, keyerFor(stored.digestKey))), group }, [], []);
+export function diagnose(inputs: AccountInputs, inventory: Inventory, group: string): ReturnType<typeof check> {
+  const { stored } = prepareSnapshot(inventory, keyerFor(inputs.digestKey), inputs.now);
+  return check({ ...inputsOf(inputs, stored), group }, [], []);
+}
 
 export { ENGINE_VERSION };

@@ -1,19 +1,19 @@
+import { once } from "node:events";
 import type { MessagePort } from "node:worker_threads";
 import type { Access } from "@/lib/aws/access";
-import { remembered } from "@/lib/base/collections";
 import { keyerFor, shortDigest } from "@/lib/base/digests";
 import type { Attributes } from "@/lib/base/values";
-import { estateOf } from "@/lib/engine";
-import { digestOfDemands } from "@/lib/engine/launch/demands";
-import { isUnclaimed } from "@/lib/engine/owners";
 import { RELEASE } from "@/lib/engine/release";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import { STORED } from "@/lib/model/installation/documents";
-import type { AccountInputs, LastScan, Scanned, StoredSnapshot } from "@/lib/model/installation/records";
-import { asStored, prepareSnapshot } from "@/lib/watch/snapshot-format";
+import type { AccountInputs, Known, LastScan, Scanned, StoredSnapshot } from "@/lib/model/installation/records";
+import { prepareSnapshot } from "@/lib/watch/snapshot-format";
 import { readLive } from "./check";
-import { memoryOf } from "./memos";
-import { inputsOf, workspacesOf } from "./stored-states";
+import { beginEvaluation } from "./evaluate";
+import { workspacesOf } from "./stored-states";
+
+/** What a scan sends through its port: how far it has come, or that it wants what is `Known` of the account. */
+export type ScanMessage = number | "known";
 
 export interface ScanRequest {
   inputs: AccountInputs;
@@ -23,7 +23,7 @@ export interface ScanRequest {
   remembered: StoredSnapshot["items"];
   /** Absent when anything else has changed since. */
   last?: LastScan;
-  port?: Pick<MessagePort, "postMessage">;
+  port: MessagePort;
 }
 
 /** A state's version and a plan's id stand for their contents. */
@@ -32,15 +32,24 @@ function digestOfInputs({ scope, types, sources, producers }: AccountInputs): st
   return shortDigest([RELEASE, scope, types, states, producers]);
 }
 
-function prepare(inputs: AccountInputs, inventory: Inventory): Omit<Scanned, "mayHaveUnclaimed"> {
-  const snapshot = prepareSnapshot(inventory, keyerFor(inputs.digestKey), new Date());
+function prepare(inputs: AccountInputs, inventory: Inventory): [Omit<Scanned, "mayHaveUnclaimed">, Inventory] {
+  const { snapshot, stored } = prepareSnapshot(inventory, keyerFor(inputs.digestKey), new Date());
   const { header, regions, deniedRegions, versions } = snapshot;
-  const items = versions.map(({ digest }) => digest).sort();
-  return {
-    snapshot,
-    digest: shortDigest([digestOfInputs(inputs), header, regions, deniedRegions, items]),
-    demanded: JSON.stringify(inventory.demanded ?? []),
-  };
+  const digest = shortDigest([
+    digestOfInputs(inputs),
+    header,
+    regions,
+    deniedRegions,
+    versions.map((each) => each.digest),
+  ]);
+  return [{ snapshot, digest, demanded: JSON.stringify(inventory.demanded ?? []) }, stored];
+}
+
+/** It is fetched only now, since a scan that finds nothing changed has no use for it. */
+async function askForKnown(port: MessagePort): Promise<Known | undefined> {
+  port.postMessage("known" satisfies ScanMessage);
+  const [known] = await once(port, "message");
+  return known;
 }
 
 /** Reads an account. What to ask for on demand is worked out again only if a change has a bearing on that. */
@@ -53,22 +62,22 @@ export async function scan({
   port,
 }: ScanRequest): Promise<Scanned> {
   const workspaces = workspacesOf(inputs);
-  const readings = new Map<Inventory, ReturnType<typeof prepare>>();
-  const prepared = (read: Inventory): ReturnType<typeof prepare> =>
-    remembered(readings, read, () => prepare(inputs, read));
-  let mayHaveUnclaimed = true;
+  let scanned: Scanned | undefined;
 
-  function needsTheSame(read: Inventory, { digest, needs, memos }: LastScan): boolean {
-    mayHaveUnclaimed = false;
-    if (prepared(read).digest === digest) return true;
-    const estate = estateOf({
-      ...inputsOf(inputs, asStored(read, keyerFor(inputs.digestKey)), workspaces),
-      isTraced: true,
-    });
-    mayHaveUnclaimed = inputs.scope === "account" && estate.resources.some((resource) => isUnclaimed(estate, resource));
-    const isSame = digestOfDemands(estate, memoryOf(estate, memos)) === needs;
-    mayHaveUnclaimed ||= !isSame;
-    return isSame;
+  /** Nothing if more must be read. */
+  async function concluded(read: Inventory, { digest, needs }: LastScan): Promise<Scanned | undefined> {
+    const [prepared, stored] = prepare(inputs, read);
+    if (prepared.digest === digest) return { ...prepared, mayHaveUnclaimed: false };
+    const known = await askForKnown(port);
+    if (!known) return undefined;
+    const begun = beginEvaluation({ ...inputs, ...known }, stored, workspaces);
+    if (begun.needs !== needs) return undefined;
+    const evaluation = begun.finish();
+    const rows = [
+      ...evaluation.opened,
+      ...evaluation.continued.filter(({ hasReturned }) => hasReturned).map(({ row }) => row),
+    ];
+    return { ...prepared, evaluation, mayHaveUnclaimed: rows.some(({ verdict }) => verdict === "unmanaged") };
   }
 
   const inventory = await readLive({
@@ -81,8 +90,14 @@ export async function scan({
     types: inputs.types,
     remembered: (kind, region): Attributes[] =>
       JSON.parse(versions.find(({ listing }) => listing === `${kind} ${region}`)?.data ?? "[]"),
-    asBefore: last && { demanded: STORED.demanded(last.demanded), isRightFor: (read) => needsTheSame(read, last) },
-    onProgress: (done, total) => port?.postMessage(done / total),
+    asBefore: last && {
+      demanded: STORED.demanded(last.demanded),
+      async isRightFor(read) {
+        scanned = await concluded(read, last);
+        return scanned !== undefined;
+      },
+    },
+    onProgress: (done, total) => port.postMessage(done / total),
   });
-  return { ...prepared(inventory), mayHaveUnclaimed };
+  return scanned ?? { ...prepare(inputs, inventory)[0], mayHaveUnclaimed: true };
 }

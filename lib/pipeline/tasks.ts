@@ -62,7 +62,7 @@ export const TASKS = {
         previous ? withOtherRegions(inventory, previous) : inventory,
         keyerFor(digestKey),
         new Date(),
-      ),
+      ).snapshot,
       skipped,
     };
   },

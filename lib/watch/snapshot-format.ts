@@ -7,7 +7,7 @@ import { listed } from "@/lib/base/words";
 import { FLEETING_KINDS, listingNamed } from "@/lib/catalog/listings";
 import { imageAliases } from "@/lib/catalog/listings/image-aliases";
 import type { Inventory, Listing } from "@/lib/model/aws/inventory";
-import { ANY_REGION } from "@/lib/model/aws/inventory";
+import { ANY_REGION, versionDigestOf } from "@/lib/model/aws/inventory";
 import type { ListingHeader } from "@/lib/model/installation/documents";
 import { STORED } from "@/lib/model/installation/documents";
 import type { Blob, PreparedSnapshot, StoredSnapshot } from "@/lib/model/installation/records";
@@ -21,43 +21,54 @@ function steady(item: Attributes): Attributes {
   return { ...item, Tags: [...item.Tags].sort((a, b) => byText(JSON.stringify(a), JSON.stringify(b))) };
 }
 
-/** Its items as they come back from the store. */
-export const asStored = (inventory: Inventory, keyer: Keyer): Inventory => ({
-  ...inventory,
-  listings: inventory.listings.map((listing) => {
-    const items = listingNamed(listing.kind).holdsUserData ? keyDigests(listing.items, keyer) : listing.items;
-    return { ...listing, items: items.map(steady) };
-  }),
-});
+type Version = PreparedSnapshot["versions"][number];
 
-export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): PreparedSnapshot {
+/** What is asked for on demand comes and goes with the question, which is no change in AWS. */
+function hasVersions({ kind, status }: Listing): boolean {
+  const { use, holdsResources } = listingNamed(kind);
+  return FLEETING_KINDS.includes(kind) || (status === "whole" && (use !== "on-demand" || holdsResources === true));
+}
+
+/** A listing as it comes back from the store, and the versions that it is stored as. */
+function storedListing(read: Listing, keyer: Keyer): [Listing, Version[]] {
+  const { id: idOf, holdsUserData } = listingNamed(read.kind);
+  const items = (holdsUserData ? keyDigests(read.items, keyer) : read.items).map(steady);
+  if (!hasVersions(read)) return [{ ...read, items: items.sort((a, b) => byText(idOf(a), idOf(b))) }, []];
+  const listing = nameOf(read);
+  const stored = Array.from(new Map(items.map((item) => [idOf(item), item])), ([id, item]) => {
+    const data = JSON.stringify(item);
+    return { item, version: { listing, itemId: plainText(id), data, digest: versionDigestOf(read, data) } };
+  }).sort((a, b) => byText(a.version.digest, b.version.digest));
+  const versions = stored.map(({ version }) => version);
+  return [{ ...read, items: stored.map(({ item }) => item), digests: versions.map(({ digest }) => digest) }, versions];
+}
+
+/** `stored` is what `inventoryOf` will make of the snapshot. */
+export function prepareSnapshot(
+  inventory: Inventory,
+  keyer: Keyer,
+  now: Date,
+): { snapshot: PreparedSnapshot; stored: Inventory } {
   const blobs = new Map<string, Blob>();
-  const versions: PreparedSnapshot["versions"] = [];
   const stash = (value: unknown): string => {
     const blob = blobOf(JSON.stringify(value));
     blobs.set(blob.digest, blob);
     return blob.digest;
   };
-  const headers = asStored(inventory, keyer).listings.map(({ items, asked, ...header }): ListingHeader => {
-    const listing = nameOf(header);
-    const { id: idOf, use, holdsResources } = listingNamed(header.kind);
-    // What is asked for on demand comes and goes with the question, which is no change in AWS.
-    const asVersions =
-      FLEETING_KINDS.includes(header.kind) || (header.status === "whole" && (use !== "on-demand" || holdsResources));
-    if (asVersions)
-      for (const [id, item] of new Map(items.map((each) => [idOf(each), each]))) {
-        const data = JSON.stringify(item);
-        versions.push({ listing, itemId: plainText(id), data, digest: blobOf(listing + data).digest });
-      }
-    return {
-      ...header,
-      asked: asked && stash(asked),
-      items: asVersions ? undefined : stash([...items].sort((a, b) => byText(idOf(a), idOf(b)))),
-    };
-  });
-  const header = stash(headers.sort((a, b) => byText(nameOf(a), nameOf(b))));
+  const inOrder = inventory.listings.toSorted((a, b) => byText(nameOf(a), nameOf(b)));
+  const parts = inOrder.map((listing) => storedListing(listing, keyer));
+  const [listings, versions] = [parts.map(([listing]) => listing), parts.flatMap(([, some]) => some)];
+  const header = stash(
+    listings.map(
+      ({ items, asked, digests, ...about }): ListingHeader => ({
+        ...about,
+        asked: asked && stash(asked),
+        items: digests ? undefined : stash(items),
+      }),
+    ),
+  );
   const partial = inventory.listings.filter(({ status }) => status !== "whole");
-  return {
+  const snapshot: PreparedSnapshot = {
     account: inventory.account,
     takenAt: inventory.takenAt ?? now.toISOString(),
     origin: inventory.origin,
@@ -71,6 +82,7 @@ export function prepareSnapshot(inventory: Inventory, keyer: Keyer, now: Date): 
     blobs: [...blobs.values()],
     partial: partial.filter(({ kind }) => !FLEETING_KINDS.includes(kind)).map(nameOf),
   };
+  return { snapshot, stored: { ...inventory, listings } };
 }
 
 export function inventoryOf({

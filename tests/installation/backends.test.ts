@@ -1,5 +1,7 @@
 import { afterAll, expect, it } from "vitest";
 import { bytesOf } from "@/lib/jobs/samples/fleet";
+import { runScan } from "@/lib/jobs/scan";
+import { queueDueScans, queuedScans } from "@/lib/store/snapshots/scans";
 import { createConnection, listConnections, removeConnection } from "@/lib/store/states/connections";
 import { removeSource } from "@/lib/store/states/sources";
 import { DAY_MS } from "@/lib/store/store";
@@ -7,7 +9,7 @@ import { startBucket } from "../support/bucket-stand-in";
 import { listen } from "../support/http";
 import { startWatch } from "../support/watch";
 
-const { store, account, close } = await startWatch();
+const { store, services, account, close } = await startWatch();
 const bucket = await startBucket();
 Object.assign(process.env, { AWS_ENDPOINT_URL_S3: bucket.url, AWS_ENDPOINT_URL_DYNAMODB: bucket.url });
 afterAll(() => close().finally(bucket.close));
@@ -79,4 +81,26 @@ it("judges a workspace that a person has locked, and retires none on a short lis
   await verdicts();
   expect(await connection()).toMatchObject({ states: 1, error: expect.stringContaining("only 0 of its 2") });
   api.close();
+});
+
+it("reads another account's backend only before something is called unmanaged, or alerted as such", async () => {
+  const other = await inBucket();
+  await other.verdicts();
+  const { id, fleet, alarms } = await account({ allStatesPresent: true, cron: "0 * * * *" });
+  async function isReadByScheduledScan() {
+    const { syncedAt } = await other.connection();
+    await store.db.account.update({ where: { id }, data: { nextRunAt: new Date() } });
+    await queueDueScans(store, new Date());
+    await runScan(services, (await queuedScans(store)).scheduled[0]);
+    return (await other.connection()).syncedAt > syncedAt;
+  }
+  expect(await isReadByScheduledScan()).toBe(false);
+  fleet.forgotten.add(fleet.service("by-hand").group);
+  expect([await isReadByScheduledScan(), await isReadByScheduledScan(), await isReadByScheduledScan()]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect((await alarms()).map(({ verdict }) => verdict)).toContain("unmanaged");
+  await other.disconnect();
 });

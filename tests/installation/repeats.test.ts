@@ -23,7 +23,7 @@ const run = vi.spyOn(services, "run");
 async function evaluationsIn(work) {
   run.mockClear();
   await work();
-  return run.mock.calls.filter(([task]) => task === "evaluate").length;
+  return run.mock.settledResults.filter(({ value }) => value.evaluation ?? value.engineVersion).length;
 }
 
 const rowsOf = (accountId) => store.db.resourceVersion.count({ where: { accountId } });

@@ -9,7 +9,7 @@ import type { Memory } from "../memory/memory";
 import { analysisOf } from "../plan/analysis";
 import type { Resource } from "../resource";
 import type { LookedUp } from "../world";
-import { isLaunchRule } from "./launch-rule";
+import { isLaunchRule, launchesPass } from "./launch-rule";
 
 /** What is read on demand, and further ids of a whole listing by id. */
 function canBeDemanded({ world }: Estate, { listing, region, id }: LookedUp): boolean {
@@ -26,7 +26,8 @@ function lookupsFor(estate: Estate, resource: Resource): LookedUp[] {
   // AWS's side can take a call for each resource, which only a comparison with a state is worth.
   const [comparison, forComparing] = estate.world.recording(() => comparisonOf(estate, resource));
   const [, forJudging] = estate.world.recording(() => {
-    for (const rule of rules) rule.check?.(comparison);
+    const arePassed = launchesPass(comparison);
+    for (const rule of rules) if (!(arePassed && isLaunchRule(rule))) rule.check?.(comparison);
     analysisOf(estate, resource);
   });
   return resource.workspace ? [...forComparing, ...forJudging] : resource.definition.launchesOnce ? [] : forJudging;

@@ -3,7 +3,7 @@ import type { Attributes } from "@/lib/base/values";
 import type { LaunchOption, LaunchSettings, Setting } from "@/lib/catalog/launch-settings";
 import type { Reference } from "@/lib/catalog/references";
 import { REFERS_TO } from "@/lib/catalog/referents";
-import { findItem, listItems } from "@/lib/catalog/resource-type";
+import { findItem, unreadOf } from "@/lib/catalog/resource-type";
 import { LAUNCHER_TYPES } from "@/lib/catalog/types";
 import type { Lookups, Unread } from "@/lib/model/aws/lookups";
 import { awsAttributesOf } from "../comparison";
@@ -38,8 +38,10 @@ export interface Launch {
 }
 
 function heldBy(target: Target, settings: LaunchSettings, into: Settings = {}): Settings {
-  for (const [name, setting] of Object.entries(settings))
-    if (setting) Object.assign(into, { [name]: { ...setting, target } });
+  for (const name of Object.keys(settings) as (keyof LaunchSettings)[]) {
+    const setting = settings[name];
+    if (setting) (into as Record<string, unknown>)[name] = Object.assign({ target }, setting);
+  }
   return into;
 }
 
@@ -47,11 +49,12 @@ function effectiveSettings(launcher: Target, option: LaunchOption, source: Sourc
   const inherited = source
     ? heldBy(source.resource, source.resource.definition.launchSettings?.(source.attributes) ?? {})
     : {};
-  const settings = heldBy(launcher, option.settings, { ...inherited });
+  const { launchingRoles } = inherited;
+  const settings = heldBy(launcher, option.settings, inherited);
   if (option.settings.requirements) settings.instanceType = undefined;
   if (option.settings.instanceType) settings.requirements = undefined;
   // A launch configuration with a spot price is launched by EC2, whatever the group's own role is.
-  settings.launchingRoles = inherited.launchingRoles ?? settings.launchingRoles;
+  settings.launchingRoles = launchingRoles ?? settings.launchingRoles;
   return settings;
 }
 
@@ -63,7 +66,7 @@ export function isOverridden({ option: { settings } }: Launch, { to }: Reference
 
 /** Nothing can be said about who uses a template while the groups or fleets are not all listed. */
 export const unreadLaunchers = (aws: Lookups, types = LAUNCHER_TYPES): Unread | undefined =>
-  types.map((definition) => listItems(definition, aws).unread).find(Boolean);
+  types.map((definition) => unreadOf(definition, aws)).find(Boolean);
 
 const FIRST_LAUNCHER_TYPES = LAUNCHER_TYPES.filter(({ isAddedLater }) => !isAddedLater);
 

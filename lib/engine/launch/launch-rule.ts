@@ -105,6 +105,24 @@ const launchesAround = sharedAnalysis(({ estate, resource }): Record<Moment, Lau
   return { now: around(estate.graph), planned: around(estate.plannedGraph) };
 });
 
+/** Most launches pass every rule. Knowing that spares each rule its survey, of the launcher and again of its template. */
+export function launchesPass(comparison: Comparison): boolean {
+  const { estate } = comparison;
+  const { world, future } = estate;
+  const rules = estate.once(isLaunchRule, undefined, () => estate.rules.filter(isLaunchRule));
+  const pass = (launches: Launch[]): boolean =>
+    rules.every((rule) => {
+      const { faults, notMade: gaps } = judgeLaunches(rule, estate, "now", launches);
+      return faults.length + gaps.length === 0;
+    });
+  // To keep every launcher's lookups takes memory, so that is done only for whoever records them.
+  const passOnce = (launches: Launch[]): boolean =>
+    world.isRecording
+      ? estate.once(judgeLaunches, launches, () => pass(launches))
+      : estate.once(launchesPass, launches, () => world.unrecorded(() => pass(launches)));
+  return !future && launchesAround(comparison).now.every(passOnce);
+}
+
 /** The faults in one attribute, and the groups and fleets that meet them. */
 interface Sighting {
   faults: [LaunchFault, ...LaunchFault[]];

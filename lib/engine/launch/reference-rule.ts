@@ -116,8 +116,8 @@ export function usesIn<Value extends Written>(
       const users = usesItsOwnReferences(resource)
         ? [resource]
         : launches.filter((launch) => isUsedBy(launch, value)).map(({ launcher }) => launcher);
-      use.users = unique([...use.users, ...users]);
-      use.versions = unique([...use.versions, version]);
+      use.users = use.users.length + users.length < 2 ? use.users.concat(users) : unique([...use.users, ...users]);
+      if (version !== undefined && !use.versions.includes(version)) use.versions.push(version);
     }
   return uses;
 }
@@ -132,7 +132,8 @@ const referenceUsesOf = sharedAnalysis((comparison) => {
       (attributes) => referencesOf(resource.definition.fields, attributes),
       (launch, reference) => !isOverridden(launch, reference),
     );
-  return { now: at("now"), planned: at("planned") };
+  const now = at("now");
+  return { now, planned: at("planned"), references: Array.from(now.values(), ({ value }) => value) };
 });
 
 const SHORT_NOUNS = { [autoScalingGroup.type]: "Group", [spotFleet.type]: "Fleet", [ec2Fleet.type]: "Fleet" };
@@ -312,9 +313,10 @@ export function referenceRule({ to, knowsThePlan, ...definition }: Definition): 
       const { estate, resource: target, lookups: aws } = comparison;
       const launchables = launchablesOf(comparison);
       if (launchables.now.length + launchables.planned.length === 0) return undefined;
-      return reportUses(definition, comparison, referenceUsesOf(comparison), (reference, moment) =>
-        faultIn(reference, { estate, target, aws, moment }),
-      );
+      const uses = referenceUsesOf(comparison);
+      const today: Following = { estate, target, aws, moment: "now" };
+      if (uses.planned.size === 0 && !uses.references.some((reference) => faultIn(reference, today))) return [];
+      return reportUses(definition, comparison, uses, (reference, moment) => faultIn(reference, { ...today, moment }));
     },
     checkState: (estate, workspace) =>
       rejectedReferencesIn(estate, workspace).flatMap(({ target, reference }) => {

@@ -53,6 +53,7 @@ export function valueRule(definition: Definition): ValueRule {
       const { now, planned } = launchablesOf(comparison);
       if (now.length + planned.length === 0) return undefined;
       const rejectedIn = (attributes: Attributes): RejectedValue[] => definition.rejectedIn(attributes, resource);
+      if (planned.length === 0 && now.every(({ attributes }) => rejectedIn(attributes).length === 0)) return [];
       const uses = { now: usesIn(resource, now, rejectedIn), planned: usesIn(resource, planned, rejectedIn) };
       return reportUses(facts, comparison, uses, ({ fault }) => fault);
     },

@@ -27,10 +27,22 @@ export interface Volume {
   snapshotId?: string;
 }
 
+const ofImages = new WeakMap<Image, Volume[]>();
+
+/** Thousands of launches can share an image, and most of its mappings are no volumes. */
+function volumesOfImage(image: Image): Volume[] {
+  const volumes =
+    ofImages.get(image) ??
+    (image.BlockDeviceMappings ?? []).flatMap(({ DeviceName: device = "", Ebs }) =>
+      Ebs ? [{ device, inImage: Ebs, snapshotId: textOf(Ebs.SnapshotId) }] : [],
+    );
+  ofImages.set(image, volumes);
+  return volumes;
+}
+
 export function volumesOf(settings: Settings, image: Image | undefined): Volume[] {
   const volumes = new Map<string, Volume>();
-  for (const { DeviceName: device = "", Ebs } of image?.BlockDeviceMappings ?? [])
-    if (Ebs) volumes.set(device, { device, inImage: Ebs, snapshotId: textOf(Ebs.SnapshotId) });
+  for (const volume of image ? volumesOfImage(image) : []) volumes.set(volume.device, volume);
   for (const own of settings.disks?.value ?? []) {
     const device = own.device ?? (image && rootDeviceOf(image)) ?? "the root device";
     const inherited = volumes.get(device);

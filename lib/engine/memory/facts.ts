@@ -1,9 +1,10 @@
 // What each fact is now, as a digest. Digests add up, so that the order of AWS's answers is of no account.
 
 import { remembered } from "@/lib/base/collections";
-import { digestOf, plus } from "@/lib/base/digests";
+import { digestOf, numberOf, plus } from "@/lib/base/digests";
 import { listingNamed } from "@/lib/catalog/listings";
 import type { Listing } from "@/lib/model/aws/inventory";
+import { versionDigestOf } from "@/lib/model/aws/inventory";
 import type { Workspace } from "@/lib/model/terraform/inputs";
 import type { Estate } from "../estate";
 import { RELEASE } from "../release";
@@ -28,6 +29,7 @@ function headOf({ id, isUnread, state }: Workspace): unknown {
 
 export class Facts {
   private readonly digests = new Map<Fact, number>();
+  private readonly ofItems = new Map<unknown, number>();
   private readonly setting: number;
 
   constructor(estate: Estate) {
@@ -53,17 +55,21 @@ export class Facts {
     this.digests.set(fact, plus(this.digests.get(fact) ?? 0, digest));
   }
 
-  private addListing({ kind, region, items, asked = [] }: Listing): void {
+  private addListing(listing: Listing): void {
+    const { kind, region, items, digests, asked = [] } = listing;
     const { id: idOf, roughly } = listingNamed(kind);
-    const whole = FACTS.listing(kind, region);
     for (const id of asked) this.add(FACTS.items(kind, region, id), digestOf(id));
-    for (const item of items) {
-      const exact = digestOf(item);
-      const rough = roughly ? digestOf(roughly(item)) : exact;
-      this.add(whole, exact);
-      for (const value of new Set([idOf(item), ...Object.values(item)]))
-        if (typeof value === "string") this.add(FACTS.items(kind, region, value), rough);
-    }
+    let whole = 0;
+    items.forEach((item, at) => {
+      const exact = numberOf(digests?.[at] ?? versionDigestOf(listing, JSON.stringify(item)));
+      const [rough, id] = [roughly ? digestOf(roughly(item)) : exact, idOf(item)];
+      whole = plus(whole, exact);
+      this.ofItems.set(item, exact);
+      this.add(FACTS.items(kind, region, id), rough);
+      for (const value of Object.values(item))
+        if (typeof value === "string" && value !== id) this.add(FACTS.items(kind, region, value), rough);
+    });
+    this.add(FACTS.listing(kind, region), whole);
   }
 
   private addStates({ workspaces, producers, everySibling }: Estate): void {
@@ -77,7 +83,8 @@ export class Facts {
     for (const { key, region, workspace, stored, change, live, presence } of resources) {
       const head = workspace && remembered(heads, workspace, () => digestOf(headOf(workspace)));
       const why = "reason" in presence && presence.reason;
-      const digest = digestOf([key, region, head, stored, change?.address, live, presence.status, why]);
+      const inAws = live && { ...live, item: this.ofItems.get(live.item) ?? live.item };
+      const digest = digestOf([key, region, head, stored, change?.address, inAws, presence.status, why]);
       this.add(FACTS.resource(key), digest);
       this.add(FACTS.everyResource(), digest);
     }

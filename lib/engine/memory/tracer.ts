@@ -5,12 +5,12 @@ export type Fact = number;
 
 export const FACTS = {
   /** The items of a listing that have this id, or this text in a field of their own. */
-  items: (kind: string, region: string, value: string): Fact => checksumOf(`${kind} ${region} ${value}`),
-  listing: (kind: string, region: string): Fact => checksumOf(`all ${kind} ${region}`),
+  items: (kind: string, region: string, value: string): Fact => checksumOf(value, FACTS.listing(kind, region)),
+  listing: (kind: string, region: string): Fact => checksumOf(region, checksumOf(kind)),
   resource: (key: string): Fact => checksumOf(key),
   /** How a resource launches, and what launches from it. */
-  launches: (key: string): Fact => checksumOf(`launches ${key}`),
-  siblings: (id: string): Fact => checksumOf(`siblings ${id}`),
+  launches: (key: string): Fact => checksumOf(key, 1),
+  siblings: (id: string): Fact => checksumOf(id, 2),
   everyResource: (): Fact => 1,
   everyState: (): Fact => 2,
 };

@@ -1,3 +1,4 @@
+import { sha256 } from "@/lib/base/digests";
 import type { Attributes } from "@/lib/base/values";
 import { listed } from "@/lib/base/words";
 
@@ -19,7 +20,13 @@ export interface Listing<Item = Attributes> {
   /** Set when it was kept from an earlier upload of its region. */
   importedAt?: string;
   items: Item[];
+  /** Of each item, where they are known from storing it. */
+  digests?: string[];
 }
+
+/** Of one version of a listing's item, given as JSON. */
+export const versionDigestOf = ({ kind, region }: Pick<Listing, "kind" | "region">, json: string): string =>
+  sha256(`${kind} ${region}${json}`).slice(0, 32);
 
 /** The ids that one listing was asked for on demand, whether it answered or not. */
 export interface Demanded {

@@ -31,7 +31,6 @@ export interface LastScan {
   digest: string;
   demanded: string;
   needs: string;
-  memos: string;
 }
 
 export interface Scanned {
@@ -39,8 +38,10 @@ export interface Scanned {
   /** Of all that was read, and of the states that it was read for. */
   digest: string;
   demanded: string;
-  /** AWS has something that no state known so far claims. */
+  /** AWS may have something new that no state known so far claims. */
   mayHaveUnclaimed: boolean;
+  /** Made along the way, if the last scan's demands were still right. */
+  evaluation?: EvaluationResult;
 }
 
 export interface StoredSnapshot {
@@ -117,8 +118,12 @@ export interface KnownEpisode {
   data: string;
 }
 
-export interface EvaluationRequest extends AccountInputs {
+export interface EvaluationRequest extends AccountInputs, Known {
   snapshot: StoredSnapshot;
+}
+
+/** What earlier evaluations of an account have left. */
+export interface Known {
   episodes: KnownEpisode[];
   /** By source id, removed sources included. */
   lineages: [sourceId: string, lineage: string][];

@@ -198,3 +198,9 @@ export async function remindOfReviews({ db }: Store, reviewDays: number, now: Da
     });
   }
 }
+
+export async function hasUntoldUnmanaged({ db }: Store, { id: accountId, counts }: Account): Promise<boolean> {
+  if (!STORED.counts(counts).unmanaged) return false;
+  const where = { accountId, status: "open", verdict: "unmanaged", alertedAt: null, review: null };
+  return (await db.finding.count({ where })) > 0;
+}

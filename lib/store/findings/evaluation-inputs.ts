@@ -4,6 +4,7 @@ import type {
   AccountInputs,
   EvaluationDetails,
   EvaluationRequest,
+  Known,
   KnownEpisode,
   StoredSource,
 } from "@/lib/model/installation/records";
@@ -108,11 +109,8 @@ export async function detailsAt(db: Tx, accountId: string, seq: number): Promise
   return row && STORED.details(row.data);
 }
 
-/** Read without a transaction: if anything moves meanwhile, the account's versions show it and the result is dropped. */
-export async function evaluationRequest(store: Store, account: Account, now: Date): Promise<EvaluationRequest> {
-  const { db } = store;
+export async function knownOf({ db }: Store, account: Account, now: Date): Promise<Known> {
   const accountId = account.id;
-  const snapshot = await loadSnapshot(store, accountId, account.snapshotSeq);
   const [known] = await db.$queryRaw<{ digests: string | null; memos: string | null }[]>`
     SELECT (SELECT json_agg(json_build_array(key, digest))::text FROM "Resource" WHERE "accountId" = ${accountId}) AS digests,
       (SELECT '[' || string_agg(data, ',') || ']' FROM "Memo" WHERE "accountId" = ${accountId}) AS memos`;
@@ -144,8 +142,6 @@ export async function evaluationRequest(store: Store, account: Account, now: Dat
   });
   const last = await db.evaluation.findUnique({ where: { accountId_seq: { accountId, seq: account.evaluationSeq } } });
   return {
-    ...(await accountInputs(store, account, snapshot.origin === "live" ? new Date(snapshot.takenAt) : undefined, now)),
-    snapshot,
     episodes: episodes as KnownEpisode[],
     lineages: sources.map(({ id, lineage }) => [id, lineage ?? ""]),
     ignoreRules: await currentIgnoreRules(db, now, accountId),
@@ -153,5 +149,16 @@ export async function evaluationRequest(store: Store, account: Account, now: Dat
     resourceDigests: JSON.parse(known?.digests ?? "[]"),
     memos: known?.memos ?? "[]",
     previous: await detailsAt(db, accountId, account.evaluationSeq),
+  };
+}
+
+/** Read without a transaction: if anything moves meanwhile, the account's versions show it and the result is dropped. */
+export async function evaluationRequest(store: Store, account: Account, now: Date): Promise<EvaluationRequest> {
+  const snapshot = await loadSnapshot(store, account.id, account.snapshotSeq);
+  const snapshotAt = snapshot.origin === "live" ? new Date(snapshot.takenAt) : undefined;
+  return {
+    ...(await accountInputs(store, account, snapshotAt, now)),
+    ...(await knownOf(store, account, now)),
+    snapshot,
   };
 }

@@ -13,9 +13,7 @@ export type Previous = LastScan & { settledUntil: Date | null };
 /** Nothing, if anything has changed since that scan, or it has not been evaluated. */
 export async function previousScan({ db }: Store, { id, inputsVersion }: Account): Promise<Previous | undefined> {
   const [previous] = await db.$queryRaw<Previous[]>`
-    SELECT digest, demanded, needs, "settledUntil",
-      (SELECT '[' || coalesce(string_agg(data, ','), '') || ']' FROM "Memo" WHERE "accountId" = ${id}) AS memos
-    FROM "LastScan" WHERE "accountId" = ${id} AND "inputsVersion" = ${inputsVersion} AND needs IS NOT NULL`;
+    SELECT digest, demanded, needs, "settledUntil" FROM "LastScan" WHERE "accountId" = ${id} AND "inputsVersion" = ${inputsVersion} AND needs IS NOT NULL`;
   return previous;
 }
 

@@ -44,7 +44,14 @@ async function setUp(
   const place = await freshPlace("postgres");
   const server = await startServer({ ...place, ...env });
   const admin = await server.admin();
-  if (webhook) await admin.call("POST /channels", { kind: "webhook", name: "all", url: webhook, minSeverity: "info" });
+  if (webhook)
+    await admin.call("POST /channels", {
+      kind: "webhook",
+      name: "all",
+      secret: "a signing secret for tests",
+      url: webhook,
+      minSeverity: "info",
+    });
   await pLimit(4).map(fleets, (fleet) => addWithState(admin, fleet));
   return { place, server, admin };
 }

@@ -22,6 +22,17 @@ type Client = HasMiddleware & { send(command: object, options?: { abortSignal?: 
 /** A client's module, whose classes the catalog names. */
 type Sdk = Record<string, new (argument: object) => Client>;
 
+/** As in what the CLI prints. It changes the answer in place, which costs a fraction of a copy. */
+function withDatesAsText(answer: object): Attributes {
+  const parts = answer as Record<string, unknown>;
+  for (const name of Array.isArray(answer) ? answer.keys() : Object.keys(answer)) {
+    const part = parts[name];
+    if (part instanceof Date) parts[name] = part.toJSON();
+    else if (typeof part === "object" && part !== null) withDatesAsText(part);
+  }
+  return answer as Attributes;
+}
+
 /** The calls of one account and region. */
 export class RegionApi {
   private readonly clients = new Map<string, Client>();
@@ -65,8 +76,7 @@ export class RegionApi {
       const tokens = new Set<string>();
       try {
         for (let token: string | undefined; responses.length < mostPages; tokens.add(token)) {
-          // Through JSON, so that dates are text, as in what the CLI prints.
-          const response: Attributes = JSON.parse(JSON.stringify(await this.pageOf(listing)(input, token)));
+          const response = withDatesAsText(await this.pageOf(listing)(input, token));
           responses.push(response);
           token = continuationOf(response);
           if (!token) return { responses };

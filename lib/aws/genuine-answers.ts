@@ -1,5 +1,5 @@
-import { buffer } from "node:stream/consumers";
 import type { DeserializeMiddleware, HttpRequest, HttpResponse } from "@smithy/types";
+import { readWhole } from "@/lib/base/transfers";
 
 /** How a whole answer ends: with the element that an action wraps its result in, or as a JSON object. */
 const XML_ENDING = /(<\/(\w+Response|ListBucketResult)>|<\w+Response[^<>]*\/>)\s*$/;
@@ -13,7 +13,7 @@ const refuseForeignAnswers: DeserializeMiddleware<object, object> = (next) => as
   const result = await next(args);
   const response = result.response as HttpResponse;
   if (response.statusCode >= 300) return result;
-  const body = await buffer(response.body);
+  const body = await readWhole(response.body, "The answer");
   const ending = expectsJson(args.request as HttpRequest) ? JSON_ENDING : XML_ENDING;
   if (!ending.test(body.subarray(-512).toString()))
     throw new Error("the answer is not AWS's; a proxy may be in the way");

@@ -1,5 +1,7 @@
 // Reads what is asked for only when a launch needs it.
+
 import { remembered } from "@/lib/base/collections";
+import { inItsTurn } from "@/lib/base/turns";
 import type { Demand } from "@/lib/catalog/listing";
 import { listingNamed } from "@/lib/catalog/listings";
 import type { Demanded, Inventory } from "@/lib/model/aws/inventory";
@@ -31,7 +33,7 @@ export async function withDemanded(
   let read = inventory;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const before = count();
-    const demands = demandsIn(read);
+    const demands = await inItsTurn(() => demandsIn(read));
     for (const {
       listing: { kind },
       region,

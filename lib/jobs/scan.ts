@@ -6,7 +6,7 @@ import { outageOf } from "@/lib/store/database/database";
 import { accountInputs, knownOf } from "@/lib/store/findings/evaluation-inputs";
 import { saveEvaluation } from "@/lib/store/findings/evaluations";
 import type { ScanOutcome } from "@/lib/store/snapshots/scan-results";
-import { finishScan, previousScan } from "@/lib/store/snapshots/scan-results";
+import { finishRepeat, finishScan, previousScan } from "@/lib/store/snapshots/scan-results";
 import { beat, claimScan, failScan, handBack } from "@/lib/store/snapshots/scans";
 import { itemsAt } from "@/lib/store/snapshots/snapshots";
 import { DAY_MS } from "@/lib/store/store";
@@ -40,16 +40,14 @@ async function readAndStore(services: Services, scan: Scan, onProgress: (share: 
   const scanned = await run("scan", request).finally(() => port1.close());
 
   // Before anything is called unmanaged, and again before that is alerted, every backend is asked whether a new state claims it.
-  const callsUnmanaged =
-    account.allStatesPresent && (scanned.mayHaveUnclaimed || (await hasUntoldUnmanaged(store, account)));
-  if (callsUnmanaged && !hasFreshStates) await syncAll(services, scan.createdAt);
-  const isRepeat = scanned.digest === last?.digest && Date.parse(scanned.snapshot.takenAt) < Number(last.settledUntil);
-  const outcome = await finishScan(store, scan, {
-    ...scanned,
-    basis: account.inputsVersion,
-    isRepeat,
-    wasFullRead: isFullRead,
-  });
+  const isRepeat = "repeatedAt" in scanned;
+  const hasNew = !isRepeat && scanned.mayHaveUnclaimed;
+  if (account.allStatesPresent && !hasFreshStates && (hasNew || (await hasUntoldUnmanaged(store, account))))
+    await syncAll(services, scan.createdAt);
+
+  const basis = { inputsVersion: account.inputsVersion, wasFullRead: isFullRead };
+  if (isRepeat) return finishRepeat(store, scan, scanned, basis);
+  const outcome = await finishScan(store, scan, scanned, basis);
   // It is dropped if anything but this scan has changed the account, which is then evaluated anew.
   if (outcome === "stored" && scanned.evaluation)
     await saveEvaluation(
@@ -82,7 +80,7 @@ export async function runScan(services: Services, id: string, stopping?: AbortSi
     });
     outcome = await Promise.race([work, stopped]);
   } catch (error) {
-    if (stopping?.aborted) await handBack(store, scan);
+    if (stopping?.aborted) await handBack(store.db, scan);
     // With the database away nothing can be noted; the scan falls silent and is taken up again.
     else if (outageOf(error)) throw error;
     else await failScan(store, scan, causeOf(error));

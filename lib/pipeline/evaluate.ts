@@ -160,7 +160,9 @@ function judge(
 
 export interface Evaluation {
   /** A digest of what the checks need on demand. A scan learns from it whether it has read enough. */
-  needs: string;
+  needs(): string;
+  /** How many resources are not remembered. */
+  toJudge: number;
   finish(): EvaluationResult;
 }
 
@@ -170,13 +172,17 @@ export function beginEvaluation(request: Request, inventory: Inventory, workspac
   const trace = emptyTrace();
   const traced = <Result>(work: () => Result): Result => estate.tracer.tracing(work, trace)[0];
   const memory = traced(() => memoryOf(estate, request.memos));
-  const needs = traced(() => digestOfDemands(estate, memory));
+  let digest: string | undefined;
+  function needs(): string {
+    digest ??= traced(() => digestOfDemands(estate, memory));
+    return digest;
+  }
   function finish(): EvaluationResult {
-    const result = traced(() => judge(request, inputs, estate, memory, needs));
+    const result = traced(() => judge(request, inputs, estate, memory, needs()));
     const isSettled = inputs.workspaces.every(({ unsettled }) => !unsettled);
     return { ...result, settledUntil: isSettled ? new Date(Math.min(trace.until, END_OF_TIME)) : undefined };
   }
-  return { needs, finish };
+  return { needs, finish, toJudge: estate.keys.filter((key) => !memory.recall(key)).length };
 }
 
 /** One account's stored inputs in; what the store must change out. The findings are those that `check` would give. */

@@ -1,13 +1,22 @@
 import { once } from "node:events";
 import type { MessagePort } from "node:worker_threads";
 import type { Access } from "@/lib/aws/access";
-import { keyerFor, shortDigest } from "@/lib/base/digests";
+import { keyerFor } from "@/lib/base/digests";
+import { inItsTurn } from "@/lib/base/turns";
 import type { Attributes } from "@/lib/base/values";
 import { RELEASE } from "@/lib/engine/release";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import { STORED } from "@/lib/model/installation/documents";
-import type { AccountInputs, Known, LastScan, Scanned, StoredSnapshot } from "@/lib/model/installation/records";
-import { prepareSnapshot } from "@/lib/watch/snapshot-format";
+import type {
+  AccountInputs,
+  EvaluationResult,
+  Known,
+  LastScan,
+  Repeated,
+  Scanned,
+  StoredSnapshot,
+} from "@/lib/model/installation/records";
+import { digestOfReading, prepareSnapshot } from "@/lib/watch/snapshot-format";
 import { readLive } from "./check";
 import { beginEvaluation } from "./evaluate";
 import { workspacesOf } from "./stored-states";
@@ -21,29 +30,24 @@ export interface ScanRequest {
   regions: string[];
   /** Template versions of the last snapshot, by listing. */
   remembered: StoredSnapshot["items"];
-  /** Absent when anything else has changed since. */
+
   last?: LastScan;
   port: MessagePort;
 }
 
-/** A state's version and a plan's id stand for their contents. */
-function digestOfInputs({ scope, types, sources, producers }: AccountInputs): string {
+/** A state's version and a plan's id stand for their contents. It is keyed, since it covers digests of user data. */
+function digestOfScan({ scope, types, sources, producers, digestKey }: AccountInputs, read: Inventory): string {
   const states = sources.map(({ data: _data, plan, ...source }) => [source, plan?.id]);
-  return shortDigest([RELEASE, scope, types, states, producers]);
+  return keyerFor(digestKey)(JSON.stringify([RELEASE, scope, types, states, producers, digestOfReading(read)]));
 }
 
-function prepare(inputs: AccountInputs, inventory: Inventory): [Omit<Scanned, "mayHaveUnclaimed">, Inventory] {
-  const { snapshot, stored } = prepareSnapshot(inventory, keyerFor(inputs.digestKey), new Date());
-  const { header, regions, deniedRegions, versions } = snapshot;
-  const digest = shortDigest([
-    digestOfInputs(inputs),
-    header,
-    regions,
-    deniedRegions,
-    versions.map((each) => each.digest),
-  ]);
-  return [{ snapshot, digest, demanded: JSON.stringify(inventory.demanded ?? []) }, stored];
-}
+/** More would keep the other scans in this thread waiting, and is left to an evaluation of its own. */
+const MOST_JUDGED_HERE = 1000;
+
+const opensUnmanaged = ({ opened, continued }: EvaluationResult): boolean =>
+  [...opened, ...continued.filter(({ hasReturned }) => hasReturned).map(({ row }) => row)].some(
+    ({ verdict }) => verdict === "unmanaged",
+  );
 
 /** It is fetched only now, since a scan that finds nothing changed has no use for it. */
 async function askForKnown(port: MessagePort): Promise<Known | undefined> {
@@ -60,24 +64,26 @@ export async function scan({
   remembered: versions,
   last,
   port,
-}: ScanRequest): Promise<Scanned> {
+}: ScanRequest): Promise<Scanned | Repeated> {
   const workspaces = workspacesOf(inputs);
-  let scanned: Scanned | undefined;
+  let scanned: Scanned | Repeated | undefined;
 
-  /** Nothing if more must be read. */
-  async function concluded(read: Inventory, { digest, needs }: LastScan): Promise<Scanned | undefined> {
-    const [prepared, stored] = prepare(inputs, read);
-    if (prepared.digest === digest) return { ...prepared, mayHaveUnclaimed: false };
-    const known = await askForKnown(port);
-    if (!known) return undefined;
-    const begun = beginEvaluation({ ...inputs, ...known }, stored, workspaces);
-    if (begun.needs !== needs) return undefined;
+  /** With `needs`, nothing unless the checks need just that, since otherwise more must be read. */
+  function evaluated(read: Inventory, digest: string, known: Known | undefined, needs?: string): Scanned | undefined {
+    const { snapshot, stored } = prepareSnapshot(read, keyerFor(inputs.digestKey), new Date());
+    const prepared = { snapshot, digest, demanded: JSON.stringify(read.demanded ?? []), mayHaveUnclaimed: true };
+    const begun = known && beginEvaluation({ ...inputs, ...known }, stored, workspaces);
+    if (needs !== undefined && begun?.needs() !== needs) return undefined;
+    if (!begun || begun.toJudge > MOST_JUDGED_HERE) return prepared;
     const evaluation = begun.finish();
-    const rows = [
-      ...evaluation.opened,
-      ...evaluation.continued.filter(({ hasReturned }) => hasReturned).map(({ row }) => row),
-    ];
-    return { ...prepared, evaluation, mayHaveUnclaimed: rows.some(({ verdict }) => verdict === "unmanaged") };
+    return { ...prepared, evaluation, mayHaveUnclaimed: opensUnmanaged(evaluation) };
+  }
+
+  async function concluded(read: Inventory, before?: LastScan): Promise<typeof scanned> {
+    const [digest, repeatedAt = ""] = [digestOfScan(inputs, read), read.takenAt];
+    if (digest === before?.digest && Date.parse(repeatedAt) < Number(before.settledUntil)) return { repeatedAt };
+    const known = await askForKnown(port);
+    return inItsTurn(() => evaluated(read, digest, known, before?.needs));
   }
 
   const inventory = await readLive({
@@ -99,5 +105,5 @@ export async function scan({
     },
     onProgress: (done, total) => port.postMessage(done / total),
   });
-  return scanned ?? { ...prepare(inputs, inventory)[0], mayHaveUnclaimed: true };
+  return scanned ?? ((await concluded(inventory)) as Scanned);
 }

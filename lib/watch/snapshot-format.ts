@@ -17,8 +17,17 @@ export const blobOf = (data: string): Blob => ({ digest: sha256(data).slice(0, 3
 
 /** AWS returns tags in no fixed order, and a new order is no new version. */
 function steady(item: Attributes): Attributes {
-  if (!Array.isArray(item.Tags)) return item;
+  if (!Array.isArray(item.Tags) || item.Tags.length < 2) return item;
   return { ...item, Tags: [...item.Tags].sort((a, b) => byText(JSON.stringify(a), JSON.stringify(b))) };
+}
+
+/** The same for two readings that would be stored alike, and far cheaper than preparing either. */
+export function digestOfReading({ regions, deniedRegions, listings }: Inventory): string {
+  const digests = listings.map(({ items, ...header }) => {
+    const lines = items.map((item) => JSON.stringify(steady(item))).sort();
+    return sha256([JSON.stringify(header), ...lines].join("\n"));
+  });
+  return sha256(JSON.stringify([regions, deniedRegions, digests.sort()]));
 }
 
 type Version = PreparedSnapshot["versions"][number];

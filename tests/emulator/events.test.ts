@@ -32,7 +32,12 @@ it("brings a deleted profile to a webhook within a minute of its event", async (
   const webhook = await listen((_request, body, response) => response.end(String(alerts.push(JSON.parse(body)))));
   const server = await startServer({ ...ON_EMULATOR, FLEETDIFF_EVENT_QUEUE_URL: QueueUrl });
   const admin = await server.admin();
-  await admin.call("POST /channels", { kind: "webhook", name: "hook", url: webhook.url });
+  await admin.call("POST /channels", {
+    kind: "webhook",
+    name: "hook",
+    secret: "a signing secret for tests",
+    url: webhook.url,
+  });
   await admin.call("POST /accounts", { name: "home", regions: [SDK.region] });
   await admin.call("POST /states?name=main", readFileSync(state));
   await until("the baseline", () => alerts.length === 1);

@@ -31,6 +31,12 @@ export interface LastScan {
   digest: string;
   demanded: string;
   needs: string;
+  settledUntil: Date | null;
+}
+
+/** A scan that found what the last one found, at a time that changes no verdict. */
+export interface Repeated {
+  repeatedAt: string;
 }
 
 export interface Scanned {
@@ -40,7 +46,7 @@ export interface Scanned {
   demanded: string;
   /** AWS may have something new that no state known so far claims. */
   mayHaveUnclaimed: boolean;
-  /** Made along the way, if the last scan's demands were still right. */
+  /** Made along the way, unless there was much to judge. */
   evaluation?: EvaluationResult;
 }
 

@@ -44,19 +44,9 @@ const blindSpotsOf = ({ gaps, states }: EvaluationDetails): string[] =>
     .map((text) => plainText(text));
 
 /** What follows each evaluation. `account` is as that left it. */
-async function announce(tx: Tx, account: Account, now: Date): Promise<void> {
+export async function announce(tx: Tx, account: Account, now: Date): Promise<void> {
   await alertNewFindings(tx, account, now);
   await resolveIncidents(tx, account);
-}
-
-/** A snapshot like the last gets an evaluation like the last, since sign-offs and reports refer to one. */
-export async function repeatEvaluation(tx: Tx, account: Account, now: Date): Promise<void> {
-  const { id, evaluationSeq, snapshotSeq, counts } = account;
-  await tx.$executeRaw`
-    INSERT INTO "Evaluation" ("accountId", seq, "snapshotSeq", at, "engineVersion", counts, details)
-    SELECT "accountId", ${evaluationSeq}, ${snapshotSeq}, ${now}, "engineVersion", ${counts}, details
-    FROM "Evaluation" WHERE "accountId" = ${id} AND seq = ${evaluationSeq - 1}`;
-  await announce(tx, account, now);
 }
 
 async function addEvaluation(tx: Tx, account: Account, result: EvaluationResult, now: Date): Promise<Account> {

@@ -1,27 +1,24 @@
 // What a scan starts from, and what it leaves.
-import type { LastScan, Scanned } from "@/lib/model/installation/records";
+import type { LastScan, Repeated, Scanned } from "@/lib/model/installation/records";
+import { announce } from "@/lib/store/findings/evaluations";
 import { lockAccount } from "../accounts/accounts";
 import type { Tx } from "../database/database";
-import { repeatEvaluation } from "../findings/evaluations";
-import type { Account, Scan } from "../generated/client";
+import type { Account, Prisma, Scan } from "../generated/client";
 import type { Store } from "../store";
-import { noteFailure, whileHeld } from "./scans";
+import { handBack, noteFailure, whileHeld } from "./scans";
 import { addSnapshot, writeVersions } from "./snapshots";
 
-export type Previous = LastScan & { settledUntil: Date | null };
-
-/** Nothing, if anything has changed since that scan, or it has not been evaluated. */
-export async function previousScan({ db }: Store, { id, inputsVersion }: Account): Promise<Previous | undefined> {
-  const [previous] = await db.$queryRaw<Previous[]>`
-    SELECT digest, demanded, needs, "settledUntil" FROM "LastScan" WHERE "accountId" = ${id} AND "inputsVersion" = ${inputsVersion} AND needs IS NOT NULL`;
+/** Nothing until it has been evaluated. Its verdicts hold no longer once anything else has changed. */
+export async function previousScan({ db }: Store, { id, inputsVersion }: Account): Promise<LastScan | undefined> {
+  const [previous] = await db.$queryRaw<LastScan[]>`
+    SELECT digest, demanded, needs, CASE WHEN "inputsVersion" = ${inputsVersion} THEN "settledUntil" END AS "settledUntil"
+    FROM "LastScan" WHERE "accountId" = ${id} AND needs IS NOT NULL`;
   return previous;
 }
 
-export interface Finished extends Scanned {
-  /** The account's `inputsVersion` when the scan read its states. */
-  basis: number;
-  /** It found what the last scan found, and time has changed no verdict. */
-  isRepeat: boolean;
+export interface Basis {
+  /** The account's, when the scan read its states. */
+  inputsVersion: number;
   wasFullRead: boolean;
 }
 
@@ -49,35 +46,78 @@ async function leaveForNextScan(
   });
 }
 
-/** `lost` is for a scan that was given up for dead, and `repeated` needs no evaluation. */
+/** `lost` is for a scan that was given up for dead or must run again, and `repeated` needs no evaluation. */
 export type ScanOutcome = "lost" | "repeated" | "stored";
 
-/** The snapshot and the end of the scan are one transaction, so a scan is stored once or not at all. */
-export const finishScan = ({ db }: Store, scan: Scan, finished: Finished): Promise<ScanOutcome> =>
-  db.$transaction(async (tx) => {
-    const { snapshot, wasFullRead } = finished;
-    const before = await lockAccount(tx, scan.accountId);
-    const now = new Date();
-    const done = {
-      status: "done" as const,
-      activeFor: null,
-      progress: 100,
-      finishedAt: now,
-      snapshotSeq: before.snapshotSeq + 1,
-    };
-    if ((await tx.scan.updateMany({ where: whileHeld(scan), data: done })).count === 0) return "lost";
+const INCOMPLETE = "The last scan could not read everything.";
 
-    const isUndisturbed = before.inputsVersion === finished.basis;
-    const isRepeat = finished.isRepeat && isUndisturbed;
-    const changes = isRepeat ? 0 : await writeVersions(tx, before, snapshot);
-    const stored = await addSnapshot(tx, before, snapshot, changes, {
-      ...(isRepeat ? { evaluationSeq: { increment: 1 } } : { inputsVersion: { increment: 1 } }),
-      ...(snapshot.whole && { failures: 0, lastError: null, fullReadAt: wasFullRead ? snapshot.takenAt : undefined }),
+/** False when another process has taken it over. */
+async function markDone(tx: Tx, scan: Scan, snapshotSeq: number): Promise<boolean> {
+  const data = { status: "done" as const, activeFor: null, progress: 100, finishedAt: new Date(), snapshotSeq };
+  return (await tx.scan.updateMany({ where: whileHeld(scan), data })).count > 0;
+}
+
+const afterWholeScan = (takenAt: string, { wasFullRead }: Basis): Prisma.AccountUpdateInput => ({
+  failures: 0,
+  lastError: null,
+  wholeSnapshotAt: takenAt,
+  fullReadAt: wasFullRead ? takenAt : undefined,
+});
+
+/** The snapshot and the end of the scan are one transaction, so a scan is stored once or not at all. */
+export const finishScan = ({ db }: Store, scan: Scan, scanned: Scanned, basis: Basis): Promise<ScanOutcome> =>
+  db.$transaction(async (tx) => {
+    const { snapshot } = scanned;
+    const before = await lockAccount(tx, scan.accountId);
+    if (!(await markDone(tx, scan, before.snapshotSeq + 1))) return "lost";
+    const changes = await writeVersions(tx, before, snapshot);
+    const account = await addSnapshot(tx, before, snapshot, changes, {
+      inputsVersion: { increment: 1 },
+      ...(snapshot.whole && afterWholeScan(snapshot.takenAt, basis)),
     });
-    const account = snapshot.whole
-      ? stored
-      : await noteFailure(tx, stored.id, "The last scan could not read everything.");
-    if (isRepeat) await repeatEvaluation(tx, account, now);
-    else if (isUndisturbed) await leaveForNextScan(tx, account, scan, finished);
-    return isRepeat ? "repeated" : "stored";
+    if (!snapshot.whole) await noteFailure(tx, account.id, INCOMPLETE);
+    if (before.inputsVersion === basis.inputsVersion) await leaveForNextScan(tx, account, scan, scanned);
+    return "stored";
+  });
+
+/** A snapshot like the last, with an evaluation like the last, since sign-offs and reports refer to one. */
+async function copyLastResults(
+  tx: Tx,
+  { id, snapshotSeq, evaluationSeq, counts }: Account,
+  takenAt: Date,
+  now: Date,
+): Promise<{ whole: boolean } | undefined> {
+  const [snapshot] = await tx.$queryRaw<{ whole: boolean }[]>`
+    WITH evaluation AS (
+      INSERT INTO "Evaluation" ("accountId", seq, "snapshotSeq", at, "engineVersion", counts, details)
+      SELECT "accountId", seq + 1, ${snapshotSeq + 1}, ${now}, "engineVersion", ${counts}, details
+      FROM "Evaluation" WHERE "accountId" = ${id} AND seq = ${evaluationSeq})
+    INSERT INTO "Snapshot" ("accountId", seq, "takenAt", origin, regions, "deniedRegions", whole, changes, header)
+    SELECT "accountId", seq + 1, ${takenAt}, origin, regions, "deniedRegions", whole, 0, header
+    FROM "Snapshot" WHERE "accountId" = ${id} AND seq = ${snapshotSeq} RETURNING whole`;
+  return snapshot;
+}
+
+/** If the account has changed meanwhile, this is no repeat, and goes back to the queue. */
+export const finishRepeat = ({ db }: Store, scan: Scan, { repeatedAt }: Repeated, basis: Basis): Promise<ScanOutcome> =>
+  db.$transaction(async (tx) => {
+    const before = await lockAccount(tx, scan.accountId);
+    if (before.inputsVersion !== basis.inputsVersion) {
+      await handBack(tx, scan);
+      return "lost";
+    }
+    if (!(await markDone(tx, scan, before.snapshotSeq + 1))) return "lost";
+    const now = new Date();
+    const isWhole = (await copyLastResults(tx, before, new Date(repeatedAt), now))?.whole;
+    const account = await tx.account.update({
+      where: { id: before.id },
+      data: {
+        snapshotSeq: { increment: 1 },
+        evaluationSeq: { increment: 1 },
+        snapshotAt: repeatedAt,
+        ...(isWhole && afterWholeScan(repeatedAt, basis)),
+      },
+    });
+    await announce(tx, isWhole ? account : await noteFailure(tx, account.id, INCOMPLETE), now);
+    return "repeated";
   });

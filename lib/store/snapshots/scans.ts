@@ -106,7 +106,7 @@ export async function beat({ db }: Store, scan: Scan, progress: number): Promise
   await db.scan.updateMany({ where: whileHeld(scan), data: { heartbeatAt: new Date(), progress } });
 }
 
-export async function handBack({ db }: Store, scan: Scan): Promise<void> {
+export async function handBack(db: Tx, scan: Scan): Promise<void> {
   await db.scan.updateMany({ where: whileHeld(scan), data: { status: "queued" } });
 }
 
@@ -135,7 +135,7 @@ export async function rescueScans(store: Store, silentSince: Date): Promise<void
     where: { activeFor: { not: null }, status: "running", heartbeatAt: { lt: silentSince } },
   }))
     await (scan.attempt < MOST_ATTEMPTS
-      ? handBack(store, scan)
+      ? handBack(store.db, scan)
       : failScan(store, scan, `The scan was cut off ${scan.attempt} times.`));
 }
 

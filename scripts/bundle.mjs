@@ -1,4 +1,5 @@
 // Bundles the command line, the server and its worker threads into dist/.
+import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -29,6 +30,10 @@ const onlyNamedCommands = {
   },
 };
 
+const sourceDigest = createHash("sha256");
+for (const file of readdirSync("lib", { recursive: true }).sort())
+  if (/(?<!\.test)\.ts$/.test(file)) sourceDigest.update(readFileSync(`lib/${file}`));
+
 rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: {
@@ -45,6 +50,7 @@ await build({
   // The ES modules of the AWS SDK, from which unused commands can be dropped.
   mainFields: ["module", "main"],
   plugins: [onlyNamedCommands],
+  define: { SOURCE_DIGEST: JSON.stringify(sourceDigest.digest("hex")) },
   minifyWhitespace: true,
   minifySyntax: true,
   external: Object.keys(dependencies),

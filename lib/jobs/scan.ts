@@ -1,4 +1,5 @@
 import { MessageChannel } from "node:worker_threads";
+import type { Repeated, Scanned } from "@/lib/model/installation/records";
 import type { ScanMessage } from "@/lib/pipeline/scan";
 import { accessOf, requireAccount } from "@/lib/store/accounts/accounts";
 import { hasUntoldUnmanaged } from "@/lib/store/alerts/alerts";
@@ -15,18 +16,17 @@ import { causeOf, type Services } from "./services";
 import { syncAll } from "./sync";
 
 type Scan = NonNullable<Awaited<ReturnType<typeof claimScan>>>;
+type Account = Awaited<ReturnType<typeof requireAccount>>;
+type OnProgress = (share: number) => void;
+
 const BEAT_MS = 1500;
 
-async function readAndStore(services: Services, scan: Scan, onProgress: (share: number) => void): Promise<ScanOutcome> {
-  const { store, run } = services;
-  const hasFreshStates = scan.trigger === "state" && !scan.scheduledFor;
-  // A person who asks for a scan may have just written a state, anywhere.
-  if (!hasFreshStates) await syncAll(services, scan.createdAt, scan.trigger === "manual" ? undefined : scan.accountId);
-  const account = await requireAccount(store.db, scan.accountId);
-  // A pinned version cannot change, but it can be deleted: so memory is trusted for a day, and not when a person
-  // asks or an event tells of a change.
-  const isFullRead =
-    scan.trigger === "manual" || scan.trigger === "event" || Date.now() - Number(account.fullReadAt) > DAY_MS;
+async function read(
+  { store, run }: Services,
+  account: Account,
+  isFullRead: boolean,
+  onProgress: OnProgress,
+): Promise<Scanned | Repeated> {
   const remembered = isFullRead ? [] : await itemsAt(store.db, account.id, account.snapshotSeq, "templateVersions");
   const inputs = await accountInputs(store, account);
   const last = await previousScan(store, account);
@@ -37,25 +37,34 @@ async function readAndStore(services: Services, scan: Scan, onProgress: (share: 
     port1.postMessage(await knownOf(store, account, inputs.now).catch(() => undefined));
   });
   const request = { last, inputs, access: accessOf(store, account), regions: account.regions, remembered, port: port2 };
-  const scanned = await run("scan", request).finally(() => port1.close());
+  return run("scan", request).finally(() => port1.close());
+}
 
-  // Before anything is called unmanaged, and again before that is alerted, every backend is asked whether a new state claims it.
+async function readAndStore(services: Services, scan: Scan, onProgress: OnProgress): Promise<ScanOutcome> {
+  const { store } = services;
+  const { trigger, accountId, createdAt } = scan;
+  const hasFreshStates = trigger === "state" && !scan.scheduledFor;
+  // A person who asks for a scan may have just written a state, anywhere.
+  if (!hasFreshStates) await syncAll(services, createdAt, trigger === "manual" ? undefined : accountId);
+  const account = await requireAccount(store.db, accountId);
+  // A pinned version cannot change, but it can be deleted: so memory is trusted for a day, and not when a person
+  // asks or an event tells of a change.
+  const isFullRead = trigger === "manual" || trigger === "event" || Date.now() - Number(account.fullReadAt) > DAY_MS;
+  const scanned = await read(services, account, isFullRead, onProgress);
+
+  // Before anything is called unmanaged, and again before that is alerted, every backend is asked for new states.
   const isRepeat = "repeatedAt" in scanned;
   const hasNew = !isRepeat && scanned.mayHaveUnclaimed;
   if (account.allStatesPresent && !hasFreshStates && (hasNew || (await hasUntoldUnmanaged(store, account))))
-    await syncAll(services, scan.createdAt);
+    await syncAll(services, createdAt);
 
   const basis = { inputsVersion: account.inputsVersion, wasFullRead: isFullRead };
   if (isRepeat) return finishRepeat(store, scan, scanned, basis);
   const outcome = await finishScan(store, scan, scanned, basis);
   // It is dropped if anything but this scan has changed the account, which is then evaluated anew.
+  const afterScan = { ...account, inputsVersion: account.inputsVersion + 1 };
   if (outcome === "stored" && scanned.evaluation)
-    await saveEvaluation(
-      store,
-      { ...account, inputsVersion: account.inputsVersion + 1 },
-      scanned.evaluation,
-      new Date(),
-    );
+    await saveEvaluation(store, afterScan, scanned.evaluation, new Date());
   return outcome;
 }
 

@@ -16,6 +16,7 @@ import type {
   Scanned,
   StoredSnapshot,
 } from "@/lib/model/installation/records";
+import type { Workspace } from "@/lib/model/terraform/inputs";
 import { digestOfReading, prepareSnapshot } from "@/lib/watch/snapshot-format";
 import { readLive } from "./check";
 import { beginEvaluation } from "./evaluate";
@@ -56,6 +57,32 @@ async function askForKnown(port: MessagePort): Promise<Known | undefined> {
   return known;
 }
 
+interface Reading {
+  /** A digest of what its checks need on demand. */
+  needs(): string | undefined;
+  /** What there is to store. */
+  finish(): Scanned;
+}
+
+function readingOf(
+  inputs: AccountInputs,
+  workspaces: Workspace[],
+  read: Inventory,
+  digest: string,
+  known?: Known,
+): Reading {
+  const { snapshot, stored } = prepareSnapshot(read, keyerFor(inputs.digestKey), new Date());
+  const prepared = { snapshot, digest, demanded: JSON.stringify(read.demanded ?? []) };
+  const begun = known && beginEvaluation({ ...inputs, ...known }, stored, workspaces);
+  return {
+    needs: () => begun?.needs(),
+    finish() {
+      const evaluation = begun && begun.toJudge <= MOST_JUDGED_HERE ? begun.finish() : undefined;
+      return { ...prepared, evaluation, mayHaveUnclaimed: !evaluation || opensUnmanaged(evaluation) };
+    },
+  };
+}
+
 /** Reads an account. What to ask for on demand is worked out again only if a change has a bearing on that. */
 export async function scan({
   inputs,
@@ -68,22 +95,15 @@ export async function scan({
   const workspaces = workspacesOf(inputs);
   let scanned: Scanned | Repeated | undefined;
 
-  /** With `needs`, nothing unless the checks need just that, since otherwise more must be read. */
-  function evaluated(read: Inventory, digest: string, known: Known | undefined, needs?: string): Scanned | undefined {
-    const { snapshot, stored } = prepareSnapshot(read, keyerFor(inputs.digestKey), new Date());
-    const prepared = { snapshot, digest, demanded: JSON.stringify(read.demanded ?? []), mayHaveUnclaimed: true };
-    const begun = known && beginEvaluation({ ...inputs, ...known }, stored, workspaces);
-    if (needs !== undefined && begun?.needs() !== needs) return undefined;
-    if (!begun || begun.toJudge > MOST_JUDGED_HERE) return prepared;
-    const evaluation = begun.finish();
-    return { ...prepared, evaluation, mayHaveUnclaimed: opensUnmanaged(evaluation) };
-  }
-
-  async function concluded(read: Inventory, before?: LastScan): Promise<typeof scanned> {
+  /** Nothing if the checks now need something else to be read. */
+  async function likeLast(read: Inventory, before: LastScan): Promise<typeof scanned> {
     const [digest, repeatedAt = ""] = [digestOfScan(inputs, read), read.takenAt];
-    if (digest === before?.digest && Date.parse(repeatedAt) < Number(before.settledUntil)) return { repeatedAt };
+    if (digest === before.digest && Date.parse(repeatedAt) < Number(before.settledUntil)) return { repeatedAt };
     const known = await askForKnown(port);
-    return inItsTurn(() => evaluated(read, digest, known, before?.needs));
+    return inItsTurn(() => {
+      const reading = readingOf(inputs, workspaces, read, digest, known);
+      return reading.needs() === before.needs ? reading.finish() : undefined;
+    });
   }
 
   const inventory = await readLive({
@@ -99,11 +119,13 @@ export async function scan({
     asBefore: last && {
       demanded: STORED.demanded(last.demanded),
       async isRightFor(read) {
-        scanned = await concluded(read, last);
+        scanned = await likeLast(read, last);
         return scanned !== undefined;
       },
     },
     onProgress: (done, total) => port.postMessage(done / total),
   });
-  return scanned ?? ((await concluded(inventory)) as Scanned);
+  if (scanned) return scanned;
+  const known = await askForKnown(port);
+  return inItsTurn(() => readingOf(inputs, workspaces, inventory, digestOfScan(inputs, inventory), known).finish());
 }

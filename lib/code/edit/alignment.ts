@@ -2,7 +2,7 @@ import { ASSIGNMENT, aligned } from "@/lib/diff/hcl";
 
 // Code that terraform fmt had lined up stays so after an edit.
 
-const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? "";
+export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? "";
 
 /** Not one whose value goes on in further lines: those may be a script's. */
 const isWholeAssignment = (line: string | undefined, indent: string): boolean =>

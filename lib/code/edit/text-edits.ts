@@ -3,7 +3,7 @@ import { aligned } from "@/lib/diff/hcl";
 import type { CodeFiles } from "../files";
 import { codeFilesIn } from "../modules";
 import type { Block, Expression, SourceFile } from "../syntax";
-import { realigned } from "./alignment";
+import { indentOf, realigned } from "./alignment";
 
 // Changes to the text of one file, in its own indentation and line ends.
 
@@ -18,7 +18,7 @@ type Span = Pick<Block, "file" | "start" | "end">;
 
 export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 const startOfLine = ({ file, start }: Span): number => file.text.lastIndexOf("\n", start - 1) + 1;
-const indentAt = (span: Span): string => /^[ \t]*/.exec(span.file.text.slice(startOfLine(span), span.start))?.[0] ?? "";
+const indentAt = (span: Span): string => indentOf(span.file.text.slice(startOfLine(span), span.start));
 const indentUnitOf = ({ text }: SourceFile): string => /\{\r?\n([ \t]+)/.exec(text)?.[1] ?? "  ";
 
 /** Lines come with two spaces for each level. A heredoc's own lines come as part of one, and are left alone. */

@@ -111,9 +111,16 @@ const MOST_SHARED_CAUSES = 10;
 export async function sharedCauses({ db, reach }: ScopedStore, filter: FindingFilter): Promise<SharedCause[]> {
   if (filter.status !== "open" || filter.account || filter.cause) return [];
   const where = { ...whereFindings(reach, filter), status: "open" };
+  // Most causes have a finding or two, and thousands of those would be slow to fetch.
+  const frequent = await db.finding.groupBy({
+    by: ["cause"],
+    where: { ...where, cause: { not: null } },
+    having: { cause: { _count: { gte: FEWEST_ACCOUNTS } } },
+  });
+  if (frequent.length === 0) return [];
   const groups = await db.finding.groupBy({
     by: ["cause", "accountId"],
-    where: { ...where, cause: { not: null } },
+    where: { ...where, cause: { in: frequent.map(({ cause }) => cause ?? "") } },
     _count: true,
   });
   const widest = [...groupBy(groups, ({ cause }) => cause ?? "")]

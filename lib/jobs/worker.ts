@@ -68,6 +68,7 @@ export async function startWorker(
     onError,
   );
 
+  const startedAt = Date.now();
   let choresAt = 0;
   async function tick(): Promise<void> {
     const now = new Date();
@@ -77,10 +78,9 @@ export async function startWorker(
     const { urgent, scheduled } = await queuedScans(store);
     await queue.add("scan", urgent, { isUrgent: true });
     await queue.add("scan", scheduled);
-    await queue.add(
-      "evaluate",
-      await accountsToEvaluate(store, new Date(now.getTime() - (embedded ? 0 : silenceMs / 4)), now),
-    );
+    // The embedded database has one process, so a scan from before this one started is evaluating nothing.
+    const scannedBefore = Math.max(now.getTime() - silenceMs / 4, embedded ? startedAt : 0);
+    await queue.add("evaluate", await accountsToEvaluate(store, new Date(scannedBefore), now));
     await queue.add("deliver", await dueDeliveries(store, now));
     if (now.getTime() - choresAt > CHORES_EVERY_MS) {
       choresAt = now.getTime();

@@ -2,7 +2,7 @@ import { createWriteStream, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { writeBackup } from "@/lib/store/database/backup";
-import { type Database, openDatabase } from "@/lib/store/database/database";
+import { type Database, giveWay, openDatabase } from "@/lib/store/database/database";
 import { migrate } from "@/lib/store/database/migrate";
 import { isSealedWith } from "@/lib/store/database/reseal";
 import { digestKeyOf, Vault } from "@/lib/store/database/vault";
@@ -55,7 +55,8 @@ export async function openInstallation(
     });
     const secret = secretOf(settings);
     const vault = new Vault(secret);
-    return { ...database, secret, store: { db, vault, digestKey: await digestKeyOf(pool, vault) } };
+    const store = { db, vault, digestKey: await digestKeyOf(pool, vault), giveWay: embedded && (() => giveWay(pool)) };
+    return { ...database, secret, store };
   } catch (error) {
     await database.close();
     throw error;

@@ -5,6 +5,8 @@ export interface Store {
   db: Db;
   vault: Vault;
   digestKey: string;
+  /** Present where all share one connection. Long work calls it between its transactions, to let pages through. */
+  giveWay?(): Promise<void>;
 }
 
 export const DAY_MS = 86_400_000;

@@ -4,6 +4,7 @@ import { afterAll, afterEach, expect, it, vi } from "vitest";
 import { compareSnapshots } from "@/lib/jobs/inspect";
 import { encryptRoot } from "@/lib/jobs/samples/fleet";
 import { addSchedule } from "@/lib/jobs/samples/group-parts";
+import { runScan } from "@/lib/jobs/scan";
 import { removeAccount, updateAccount } from "@/lib/store/accounts/accounts";
 import { sumOf } from "@/lib/store/accounts/counts";
 import { getTotals, getTrend } from "@/lib/store/accounts/overview";
@@ -102,6 +103,23 @@ it("runs a scan that is asked for before the schedule's, and calls only that one
   const asked = await queueScan(store, second.id);
   expect(await queuedScans(store)).toEqual({ urgent: [asked.id], scheduled: [(await first.summary()).scan.id] });
   expect(await getTotals(store)).toMatchObject({ busy: true, awaited: true });
+});
+
+it("shows each resource as it is after an evaluation that was cut off between its steps", async () => {
+  const { id, fleet, scan } = await account({}, ({ fleet }) => {
+    for (let at = 0; at < 40; at++) fleet.service(`more-${at}`);
+  });
+  const groups = fleet.pairs.filter(({ type }) => type === "aws_autoscaling_group");
+  const drifting = () => store.db.resource.count({ where: { accountId: id, status: "drift" } });
+  let steps = 0;
+  const cutOff = { ...store, giveWay: async () => ++steps > 2 && Promise.reject(new Error("ECONNRESET")) };
+
+  for (const { aws } of groups) aws.MaxSize = 9;
+  await expect(runScan({ ...services, store: cutOff }, (await queueScan(store, id)).id)).rejects.toThrow();
+  expect(await drifting()).toBe(30);
+  for (const { aws } of groups) aws.MaxSize = 6;
+  await scan();
+  expect(await drifting()).toBe(0);
 });
 
 // Last, since it leaves totals for days that have not come.

@@ -97,7 +97,11 @@ function keysOfVolume(
   const gaps = found.status === "unread" ? [found] : [];
   if (textOf(named)) return [use(String(named)), ...(snapshotKey ? [use(snapshotKey, true)] : []), ...gaps];
   if (snapshotKey) return [use(snapshotKey)];
-  if (gaps.length > 0) return gaps;
+  if (gaps.length > 0) {
+    // Most snapshots turn out to be plain. Looking this up now has both read in one round of calls.
+    aws.find(encryptionDefault, ONLY_ITEM);
+    return gaps;
+  }
   const isEncrypted = String(own?.ebs?.encrypted) === "true" || (snapshot?.Encrypted ?? inImage?.Encrypted) === true;
   const key = defaultKeyOf(aws, isEncrypted);
   return key === undefined ? [] : [typeof key === "string" ? use(key) : key];

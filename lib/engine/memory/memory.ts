@@ -8,7 +8,7 @@ import { emptyTrace, FACTS } from "./tracer";
 type Results = Pick<Memo, "needs" | "outline" | "around">;
 
 const packed = (facts: Int32Array): string => Buffer.from(facts.buffer).toString("base64");
-const unpacked = (text: string): Int32Array => new Int32Array(Uint8Array.from(Buffer.from(text, "base64")).buffer);
+const unpacked = (text: string): Int32Array => new Int32Array(new Uint8Array(Buffer.from(text, "base64")).buffer);
 
 /**
  * Spares the work on a resource about which there was nothing to say, while all that was read for it is as it was.

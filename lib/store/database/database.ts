@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { InputError, messageOf } from "@/lib/base/errors";
@@ -68,6 +69,13 @@ export async function openDatabase({ url, dataDir, packageRoot, onError }: Datab
     );
   }
   return { db, pool, embedded, close };
+}
+
+const A_PAGE_MS = 60;
+
+/** Pauses if anyone else has asked for the connection. A page makes its queries one after another, and needs it for all. */
+export async function giveWay(pool: pg.Pool): Promise<void> {
+  if (pool.waitingCount > 0 || pool.idleCount === 0) await setTimeout(A_PAGE_MS);
 }
 
 export async function inTransaction<T>(

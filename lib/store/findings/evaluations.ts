@@ -1,4 +1,4 @@
-import { chunks, pick, unique } from "@/lib/base/collections";
+import { pick, unique } from "@/lib/base/collections";
 import { sha256 } from "@/lib/base/digests";
 import { plainText } from "@/lib/base/search";
 import type { EvaluationDetails, EvaluationResult } from "@/lib/model/installation/records";
@@ -11,29 +11,10 @@ import { resolveIncidents } from "../alerts/incidents";
 import type { Tx } from "../database/database";
 import type { Account } from "../generated/client";
 import { queueScanWithin } from "../snapshots/scans";
-import { BATCH, writeBlobs } from "../snapshots/snapshots";
+import { writeBlobs } from "../snapshots/snapshots";
 import type { Store } from "../store";
 import { writeFindings } from "./transitions";
-
-async function writeResources(
-  tx: Tx,
-  accountId: string,
-  { changed, gone }: EvaluationResult["resources"],
-): Promise<void> {
-  const keys = [...gone, ...changed.map(({ key }) => key)];
-  if (keys.length > 0)
-    await tx.$executeRaw`DELETE FROM "Resource" WHERE "accountId" = ${accountId} AND key = ANY(${keys})`;
-  for (const some of chunks(changed, BATCH))
-    await tx.$executeRaw`INSERT INTO "Resource" SELECT * FROM json_populate_recordset(NULL::"Resource", ${JSON.stringify(some.map((row) => ({ ...row, accountId })))}::json)`;
-}
-
-async function writeMemos(tx: Tx, accountId: string, { changed, gone }: EvaluationResult["memos"]): Promise<void> {
-  if (gone.length > 0) await tx.$executeRaw`DELETE FROM "Memo" WHERE "accountId" = ${accountId} AND key = ANY(${gone})`;
-  for (const some of chunks(changed, BATCH))
-    await tx.$executeRaw`
-      INSERT INTO "Memo" SELECT ${accountId}, * FROM json_to_recordset(${JSON.stringify(some)}::json) AS given(key text, data text)
-      ON CONFLICT ("accountId", key) DO UPDATE SET data = excluded.data`;
-}
+import { inSteps, NO_VIEWS, writeViews } from "./views";
 
 const blindSpotsOf = ({ gaps, states }: EvaluationDetails): string[] =>
   unique([
@@ -78,16 +59,39 @@ async function addEvaluation(tx: Tx, account: Account, result: EvaluationResult,
   });
 }
 
-/** False when the account moved on while it was being evaluated: then nothing is stored. */
-export const saveEvaluation = ({ db }: Store, basis: Account, result: EvaluationResult, now: Date): Promise<boolean> =>
+/** Nothing when the account has moved on since `basis`. */
+async function lockUnmoved(tx: Tx, basis: Account): Promise<Account | undefined> {
+  const account = await lockAccount(tx, basis.id);
+  const isUnmoved = account.inputsVersion === basis.inputsVersion && account.evaluationSeq === basis.evaluationSeq;
+  return isUnmoved ? account : undefined;
+}
+
+/**
+ * False when the account moved on while it was being evaluated: then no finding is stored. Where one long transaction
+ * would keep every page waiting, the views go ahead in short ones.
+ */
+export async function saveEvaluation(
+  { db, giveWay }: Store,
+  basis: Account,
+  result: EvaluationResult,
+  now: Date,
+): Promise<boolean> {
+  const steps = giveWay ? inSteps(result) : [];
+  for (const step of steps) {
+    await giveWay?.();
+    await db.$transaction(async (tx) => (await lockUnmoved(tx, basis)) && writeViews(tx, basis.id, step));
+  }
+  await giveWay?.();
+  return saveAtOnce(db, basis, steps.length > 0 ? { ...result, ...NO_VIEWS } : result, now);
+}
+
+const saveAtOnce = (db: Store["db"], basis: Account, result: EvaluationResult, now: Date): Promise<boolean> =>
   db.$transaction(async (tx) => {
     const { id: accountId, inputsVersion } = basis;
-    const before = await lockAccount(tx, accountId);
-    if (before.inputsVersion !== inputsVersion || before.evaluationSeq !== basis.evaluationSeq) return false;
-
+    const before = await lockUnmoved(tx, basis);
+    if (!before) return false;
     await writeFindings(tx, before, result, before.evaluationSeq + 1, now);
-    await writeResources(tx, accountId, result.resources);
-    await writeMemos(tx, accountId, result.memos);
+    await writeViews(tx, accountId, result);
     for (const { planId, ...outcome } of result.planResults)
       await tx.planResult.upsert({
         where: { planId_accountId: { planId, accountId } },

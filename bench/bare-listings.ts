@@ -14,7 +14,7 @@ export interface BareRound {
   calls: [service: keyof typeof SERVICES, call: string, input: object][][];
 }
 
-type Sdk = Record<string, new (argument: object) => { send(command: object): Promise<object> }>;
+type Sdk = Record<string, new (argument: object) => { send(command: object): Promise<object>; destroy(): void }>;
 
 async function list(region: string, RoleArn: string, calls: BareRound["calls"][number]): Promise<void> {
   const role = await new STSClient({ region }).send(new AssumeRoleCommand({ RoleArn, RoleSessionName: "bare" }));
@@ -34,6 +34,7 @@ async function list(region: string, RoleArn: string, calls: BareRound["calls"][n
     await remembered(clients, service, () => new ClientClass(config)).send(new Command(input));
   });
   await Promise.all(answers);
+  for (const client of clients.values()) client.destroy();
 }
 
 process.on("message", async ({ region, roles, calls, atOnce }: BareRound) => {

@@ -65,6 +65,8 @@ export async function* unchanged(): AsyncIterable<Result> {
   for (const fleet of fleets) round.calls.push(await callsFor(fleet));
   const bare = fork(".cache/bare-listings.mjs", { env: offlineEnv(env) });
 
+  const ended = once(bare, "exit");
+
   const costs = { own: [] as number[], bare: [] as number[], queries: [] as number[] };
   const usage = (): number => cpuMsOf(server.child.pid) + cpuMsOf(postgres);
   const evaluations = (): Promise<unknown> => database.query(`SELECT sum("evaluatedVersion")::int FROM "Account"`);
@@ -78,7 +80,7 @@ export async function* unchanged(): AsyncIterable<Result> {
 
     const [ownCalls, bareBefore] = [replay.calls - before.calls, cpuMsOf(bare.pid)];
     bare.send(round);
-    await once(bare, "message");
+    assert.deepEqual((await Promise.race([once(bare, "message"), ended]))[0], "done");
     costs.bare.push((cpuMsOf(bare.pid) - bareBefore) / ACCOUNTS);
     assert.equal(replay.calls - before.calls, 2 * ownCalls, "Both sides must make as many calls.");
   }

@@ -1,4 +1,6 @@
 // How every call reaches AWS: through the proxy if there is one, and never for longer than its deadline.
+import { Agent as HttpAgent } from "node:http";
+import { Agent as HttpsAgent } from "node:https";
 import { Readable } from "node:stream";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import type { HttpHandlerOptions, HttpRequest, HttpResponse } from "@smithy/types";
@@ -10,13 +12,17 @@ export interface RequestHandler {
 
 export const callTimeoutMs = (): number => Number(process.env.FLEETDIFF_AWS_TIMEOUT_MS) || 30_000;
 
+/** Shared, so that a round of scans does not open thousands of connections. An idle one closes before a NAT forgets it. */
+const KEPT_BRIEFLY = { keepAlive: true, timeout: 4000 };
+const AGENTS = { httpAgent: new HttpAgent(KEPT_BRIEFLY), httpsAgent: new HttpsAgent(KEPT_BRIEFLY) };
+
 const hasProxy = (): boolean =>
   Object.entries(process.env).some(([name, value]) => value && /^https?_proxy$/i.test(name));
 
 async function connectionHandler(timeout: number): Promise<RequestHandler> {
   const connectionTimeout = Math.min(timeout, 5_000);
   if (!hasProxy())
-    return new NodeHttpHandler({ connectionTimeout, requestTimeout: timeout, throwOnRequestTimeout: true });
+    return new NodeHttpHandler({ ...AGENTS, connectionTimeout, requestTimeout: timeout, throwOnRequestTimeout: true });
   // Loaded only behind a proxy, since it adds to the start of every check.
   const [{ UndiciHttpHandler }, { proxyAwareAgent }] = await Promise.all([
     import("@smithy/undici-http-handler"),

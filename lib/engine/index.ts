@@ -33,9 +33,11 @@ class Results {
   constructor(private readonly estate: Estate) {}
 
   run(rule: Rule, check: () => Outcome[] | undefined): void {
-    const [outcomes, lookups] = this.estate.world.recording(check);
+    const outcomes = check();
     if (!outcomes?.length) return;
     this.outcomes += outcomes.length;
+    // Few find a problem, so only those are run again to record what they rest on.
+    const lookups = outcomes.some(isProblem) ? this.estate.world.recording(check)[1] : [];
     const restsOn = unique(lookups.map(({ listing, isRead }) => (isRead ? listing.kind : undefined))).sort();
     for (const outcome of outcomes) {
       if (isProblem(outcome)) {
@@ -75,9 +77,9 @@ export function reconcile(estate: Estate, memory?: Memory): Reconciliation {
     if (!estate.isInScope(resource)) return;
     const before = results.outcomes;
     const comparison = comparisonOf(estate, resource);
-    // Few have anything to say, and only those are run again to record what they rest on.
+
     for (const rule of launchesPass(comparison) ? BESIDES_LAUNCH_RULES : RESOURCE_RULES)
-      if (rule.check?.(comparison)?.length) results.run(rule, () => rule.check?.(comparison));
+      results.run(rule, () => rule.check?.(comparison));
     if (results.outcomes > before) memory?.forget(resource.key);
   }
   for (const resource of estate.resources) {

@@ -64,7 +64,8 @@ it("brings a deleted profile to a webhook within a minute of its event", async (
 
 it("makes the queue and the rules through CloudFormation too", async () => {
   await resetEmulator();
-  const aws = async (...args) => JSON.parse(await runIn(".", "aws", ...args, "--output=json"));
+  const aws = async (...args) =>
+    JSON.parse(await runIn(".", "aws", ...args, "--output=json", `--region=${SDK.region}`));
   async function stackOf(part, parameter, value) {
     const template = ["--template-body", await printed(part, "cloudformation"), "--capabilities=CAPABILITY_IAM"];
     await aws(

@@ -178,7 +178,7 @@ const queueAsCloudFormation = (): string =>
         Type: "AWS::Events::EventBusPolicy",
         Condition: "HasOrganization",
         Properties: {
-          EventBusName: { Ref: "Bus" },
+          EventBusName: { "Fn::GetAtt": ["Bus", "Name"] },
           StatementId: "Organization",
           Statement: { Effect: "Allow", ...fromOrganization(arnOf("Bus"), { Ref: "OrganizationId" }) },
         },
@@ -186,7 +186,7 @@ const queueAsCloudFormation = (): string =>
       Rule: {
         Type: "AWS::Events::Rule",
         Properties: {
-          EventBusName: { Ref: "Bus" },
+          EventBusName: { "Fn::GetAtt": ["Bus", "Name"] },
           EventPattern: FROM_AWS,
           Targets: [{ Id: "queue", Arn: arnOf("Queue") }],
         },

@@ -1,5 +1,6 @@
 // One call, as CloudTrail records it.
 
+import { plainText } from "@/lib/base/search";
 import type { Json } from "@/lib/base/values";
 import { dig, recordOf, textOf } from "@/lib/base/values";
 import type { Author } from "@/lib/model/aws/change-event";
@@ -7,7 +8,10 @@ import type { Author } from "@/lib/model/aws/change-event";
 const LONGEST_TEXT = 300;
 
 export function authorOf(record: Json): Author {
-  const text = (...path: string[]): string | undefined => textOf(dig(record, ...path))?.slice(0, LONGEST_TEXT);
+  const text = (...path: string[]): string | undefined => {
+    const written = textOf(dig(record, ...path));
+    return written && plainText(written, LONGEST_TEXT);
+  };
   return {
     who: text("userIdentity", "arn") ?? text("userIdentity", "invokedBy") ?? "an unnamed caller",
     at: text("eventTime") ?? "",

@@ -42,18 +42,18 @@ export async function readEvents(services: Services, url: string, stopping: Abor
   const pause = (ms: number): Promise<void> => setTimeout(ms, undefined, { signal: stopping }).catch(() => {});
   let [queue, pace, failures]: [EventQueue | undefined, typeof idle, number] = [undefined, idle, 0];
   // Whatever an earlier process noted is set right by the first read.
-  let isNotedAsWell = false;
+  let isKnownToWork = false;
   while (!stopping.aborted) {
     try {
       queue ??= await EventQueue.open(url);
-      const count = await readSome(services, queue, isNotedAsWell ? pace : { calls: 1, waitSeconds: 0 }, stopping);
-      if (!isNotedAsWell) await noteQueueProblem(store, undefined, new Date());
-      [pace, failures, isNotedAsWell] = [count > pace.calls ? busy : idle, 0, true];
+      const count = await readSome(services, queue, isKnownToWork ? pace : { calls: 1, waitSeconds: 0 }, stopping);
+      if (!isKnownToWork) await noteQueueProblem(store, undefined, new Date());
+      [pace, failures, isKnownToWork] = [count > pace.calls ? busy : idle, 0, true];
       if (count === 0) await pause(PAUSES_MS.first);
     } catch (error) {
       if (stopping.aborted) return;
       const cause = causeOf(error);
-      isNotedAsWell = false;
+      isKnownToWork = false;
       log.warn({ cause }, "the queue of events could not be read");
       await noteQueueProblem(store, cause, new Date()).catch(() => {});
       await pause(Math.min(PAUSES_MS.longest, PAUSES_MS.first * 2 ** failures++));

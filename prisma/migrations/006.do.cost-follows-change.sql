@@ -1,4 +1,8 @@
-ALTER TYPE "ScanTrigger" ADD VALUE 'event';
+-- A value that is added to a type cannot be used in the same transaction, as a restore would. So the type is made anew.
+ALTER TYPE "ScanTrigger" RENAME TO "OldScanTrigger";
+CREATE TYPE "ScanTrigger" AS ENUM ('manual', 'schedule', 'state', 'event');
+ALTER TABLE "Scan" ALTER COLUMN "trigger" TYPE "ScanTrigger" USING "trigger"::text::"ScanTrigger";
+DROP TYPE "OldScanTrigger";
 
 ALTER TABLE "Account" ADD COLUMN     "deferredUntil" TIMESTAMPTZ(3),
 ADD COLUMN     "eventScanAt" TIMESTAMPTZ(3);

@@ -64,7 +64,7 @@ const resized = (id, more = undefined) =>
 it("finds a deleted profile with one scan, and names who deleted it in the finding and the alert", async () => {
   const { id, fleet, web, alarms, alerts } = await watched({}, ({ fleet, web }) => fleet.forgotten.add(web.profile));
   fleet.deleted.add(web.profile);
-  const event = profileDeleted(id, "Web-Profile");
+  const event = profileDeleted(id, "Web-Profile", { userAgent: "no database takes \0 or \ud800" });
   await tell(event, event, resized(id));
   expect([await scansAfter(10), await scansAfter(6)]).toEqual([0, 1]);
   const author = { who: OPERATOR, call: "DeleteInstanceProfile" };
@@ -146,7 +146,7 @@ describe("one account", () => {
 
   it("stores none of a call's values", async () => {
     const request = { launchTemplateName: "web", userData: "password=hunter2" };
-    await tell(callEvent(made.id, "ec2", "CreateLaunchTemplateVersion", request, { userAgent: "odd\0\ud800" }));
+    await tell(callEvent(made.id, "ec2", "CreateLaunchTemplateVersion", request));
     const stored = JSON.stringify(await store.db.changeEvent.findMany());
     expect([stored.includes("CreateLaunchTemplateVersion"), stored.includes("hunter2")]).toEqual([true, false]);
     expect(await scansAfter(16)).toBe(1);

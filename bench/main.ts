@@ -15,7 +15,7 @@ import { storage } from "./storage";
 import { unchanged } from "./unchanged";
 
 const USUAL = { unchanged, changed, storage, states, rules, files, live, calls, pages };
-/** It takes an hour, so it runs only when it is named. */
+/** It takes over half an hour, so it runs only when it is named. */
 const PARTS: Record<string, () => AsyncIterable<Result>> = { ...USUAL, organization };
 
 const asked = process.argv.slice(2);

@@ -1,19 +1,16 @@
-import { setTimeout } from "node:timers/promises";
 import { callOf } from "@/tests/support/aws-wire";
 import { type Listening, listen } from "@/tests/support/http";
 
 export interface Replay extends Listening {
-  latencyMs: number;
   /** Each tape remembers answers of its own. */
   tape: number;
   calls: number;
 }
 
-/** Asks the stand-in once and then answers from memory, so that a call costs its latency and next to no CPU. */
+/** Asks the stand-in once and then answers from memory, so that a call costs next to no CPU. */
 export async function startReplay(target: string): Promise<Replay> {
   const answers = new Map<string, { type: string; bytes: Buffer }>();
   const replay: Replay = {
-    latencyMs: 0,
     tape: 0,
     calls: 0,
     ...(await listen(async (request, body, response) => {
@@ -28,7 +25,7 @@ export async function startReplay(target: string): Promise<Replay> {
           bytes: Buffer.from(await fresh.arrayBuffer()),
         });
       }
-      await setTimeout(replay.latencyMs);
+
       const answer = answers.get(key);
       response.writeHead(200, { "content-type": answer?.type }).end(answer?.bytes);
     })),

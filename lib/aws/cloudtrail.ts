@@ -25,11 +25,15 @@ function attributionOf(suspect: Suspect, events: Events[]): Attribution {
   const { since } = suspect;
   const timeOf = (record: Json): number => Date.parse(String(dig(record, "eventTime")));
 
+  const names = namesOfResource(suspect);
+  function isBehind(record: Json): boolean {
+    if (!couldHaveSet(String(dig(record, "eventName")), parametersOf(record), suspect)) return false;
+    const mentions = mentionsOf(record);
+    return names.every((name) => mentions.includes(name));
+  }
   const [latest] = events
     .flatMap(({ records }) => records)
-    .filter((record) => !dig(record, "errorCode") && timeOf(record) >= Number(since))
-    .filter((record) => couldHaveSet(authorOf(record).call, parametersOf(record), suspect))
-    .filter((record) => namesOfResource(suspect).every((name) => mentionsOf(record).includes(name)))
+    .filter((record) => !dig(record, "errorCode") && timeOf(record) >= Number(since) && isBehind(record))
     .sort((a, b) => timeOf(b) - timeOf(a));
   if (!latest) {
     const reach = events.every(({ isWhole }) => isWhole)

@@ -1,6 +1,6 @@
 // Reads what is asked for only when a launch needs it.
 
-import { remembered } from "@/lib/base/collections";
+import { remembered, unique } from "@/lib/base/collections";
 import { inItsTurn } from "@/lib/base/turns";
 import type { Demand } from "@/lib/catalog/listing";
 import { listingNamed } from "@/lib/catalog/listings";
@@ -40,7 +40,7 @@ export async function withDemanded(
       ids,
     } of demands) {
       const soFar = remembered(demanded, `${kind} ${region}`, () => ({ kind, region, ids: [] }));
-      soFar.ids = [...new Set([...soFar.ids, ...ids])];
+      soFar.ids = unique([...soFar.ids, ...ids]);
     }
     read = await withAnswers(read, collectors, demands);
     if (count() === before) break;

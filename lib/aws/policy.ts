@@ -60,7 +60,7 @@ const trustPolicy = (principal: unknown, externalId: unknown): object => ({
 });
 
 const ROLE_NAME = "fleetdiff-read-only";
-const PRINCIPAL = "ARN of the role or user that fleetdiff runs as";
+export const PRINCIPAL = "ARN of the role or user that fleetdiff runs as";
 export const heredoc = (policy: object): string => `<<-POLICY\n${json(policy).replace(/^(?=.)/gm, "    ")}  POLICY`;
 
 const terraform = (policy: Policy): string => `variable "fleetdiff_principal" {

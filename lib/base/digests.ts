@@ -1,5 +1,4 @@
 import { createHmac, hash } from "node:crypto";
-
 import { type Digest, isDigest, type Json, mapLeaves } from "./values";
 
 const SHA1_OF_NOTHING = "da39a3ee5e6b4b0d3255bfef95601890afd80709";

@@ -9,7 +9,7 @@ import { digestOfDemands } from "@/lib/engine/launch/demands";
 import { Memory } from "@/lib/engine/memory/memory";
 import { viewsOf } from "@/lib/engine/views";
 import { encryptRoot } from "@/lib/jobs/samples/fleet";
-import { CASE_NAMES, caseNamed, filesOfFleet, inputsOfFiles } from "../support/cases";
+import { CASE_NAMES, caseNamed, filesOfFleet, inputsOfFiles, placesIn } from "../support/cases";
 import { aFleet } from "../support/fleets";
 import { wholeFleetWhere } from "../support/rules";
 
@@ -21,14 +21,6 @@ SITUATIONS.set(
   "all types",
   wholeFleetWhere(({ web }) => encryptRoot(web.launcher)),
 );
-
-function placesIn(value, places = []) {
-  for (const [key, each] of value && typeof value === "object" ? Object.entries(value) : []) {
-    places.push({ holder: value, key, value: each });
-    placesIn(each, places);
-  }
-  return places;
-}
 
 const oneOf = (values, at) => values[at % values.length];
 const fileIn = (files, at) =>

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { isInputError } from "@/lib/base/errors";
 import { typeNamed } from "@/lib/catalog/types";
-import { alarms, asBytes, brief, CASE_NAMES, caseNamed, findingsOf } from "../support/cases";
+import { alarms, asBytes, brief, CASE_NAMES, caseNamed, findingsOf, placesIn } from "../support/cases";
 
 const CASES = new Map(CASE_NAMES.map((name) => [name, caseNamed(name).files]));
 const anyCase = fc.constantFrom(...CASE_NAMES);
@@ -197,14 +197,6 @@ it("never adds a missing or broken when listings are taken away or cut short", (
     600,
   ));
 
-function placesIn(value, places = []) {
-  for (const [key, each] of value && typeof value === "object" ? Object.entries(value) : []) {
-    places.push([value, key]);
-    placesIn(each, places);
-  }
-  return places;
-}
-
 const DAMAGES = {
   cut: (content, at) => asBytes(content).subarray(0, at % asBytes(content).length),
   hole: (content, at) =>
@@ -215,7 +207,8 @@ const DAMAGES = {
   retyped(content, at, junk) {
     const copy = structuredClone(content);
     const places = placesIn(copy);
-    if (places.length > 0) places[at % places.length][0][places[at % places.length][1]] = junk;
+    const place = places[at % places.length];
+    if (place) place.holder[place.key] = junk;
     return copy;
   },
 };

@@ -97,10 +97,11 @@ describe("a schedule", () => {
     const hoursOn = (hours) => new Date(Number(first) + hours * 3_600_000 + 1000);
     const first = (await summary()).nextRunAt;
     await queueDueScans(store, hoursOn(-0.01));
-    expect((await queuedScans(store)).scheduled).toEqual([]);
+    expect(await queuedScans(store)).toEqual({ urgent: [], scheduled: [] });
     await Promise.all([queueDueScans(store, hoursOn(5)), queueDueScans(store, hoursOn(5))]);
     await queueDueScans(store, hoursOn(6));
-    const [waiting, ...others] = (await queuedScans(store)).scheduled;
+    const { urgent, scheduled } = await queuedScans(store);
+    const [waiting, ...others] = [...scheduled, ...urgent];
     expect(others).toEqual([]);
     await Promise.all([runScan(services, waiting), runScan(services, waiting)]);
     expect((await listScans(store, id)).filter(({ trigger }) => trigger === "schedule")).toMatchObject([

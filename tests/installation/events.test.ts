@@ -161,20 +161,8 @@ it("takes the author from an event that comes after the scan, and blames no othe
   await scan();
   await tell(
     resized(id, { ...other, time: new Date(time - 3_600_000) }),
-    callEvent(
-      id,
-      "autoscaling",
-      "UpdateAutoScalingGroup",
-      { autoScalingGroupName: "web", minSize: 2 },
-      { ...other, time },
-    ),
-    callEvent(
-      id,
-      "autoscaling",
-      "UpdateAutoScalingGroup",
-      { autoScalingGroupName: "api", maxSize: 6 },
-      { ...other, time },
-    ),
+    resized(id, { ...other, time, requestParameters: { autoScalingGroupName: "web", minSize: 2 } }),
+    resized(id, { ...other, time, requestParameters: { autoScalingGroupName: "api", maxSize: 6 } }),
   );
   expect([await scansAfter(16), (await alarms())[0].attribution]).toEqual([0, undefined]);
   await tell(resized(id, { time }));

@@ -43,3 +43,12 @@ export const findingsOf = async (files, options = undefined) => (await checkFile
 export const brief = (findings) =>
   findings.map(({ rule, resource, attributeKey }) => [rule, resource, attributeKey].filter(Boolean).join(" ")).sort();
 export const alarms = (findings) => findings.filter(({ verdict }) => verdict !== "notice" && verdict !== "unknown");
+
+/** Every value in a document, at any depth, with what holds it. */
+export function placesIn(value, places = []) {
+  for (const [key, each] of value && typeof value === "object" ? Object.entries(value) : []) {
+    places.push({ holder: value, key, value: each });
+    placesIn(each, places);
+  }
+  return places;
+}

@@ -1,7 +1,7 @@
 // What brings events to fleetdiff: rules in each account and region send them to one bus, which fills the queue.
 
 import { capitalised } from "@/lib/base/words";
-import { heredoc, json, type PolicyFormat } from "../policy";
+import { heredoc, json, type PolicyFormat, PRINCIPAL } from "../policy";
 import { PATTERNS } from "./patterns";
 
 export const EVENT_PARTS = ["queue", "rules"] as const;
@@ -10,7 +10,6 @@ export type EventPart = (typeof EVENT_PARTS)[number];
 const NAME = "fleetdiff-events";
 const KEPT_SECONDS = 86_400;
 
-const READER = "ARN of the role or user that fleetdiff runs as";
 const ORGANIZATION = "Id of the organization whose accounts may send events. Empty for this account alone";
 const BUS = "ARN of the bus in front of the queue";
 
@@ -49,7 +48,7 @@ const senderPolicy = (Resource: unknown): object => allowing({ Action: "events:P
 const inString = (expression: string): string => `\${${expression}}`;
 
 const queueAsTerraform = (): string => `variable "fleetdiff_queue_reader" {
-  description = "${READER}"
+  description = "${PRINCIPAL}"
   type        = string
 }
 
@@ -157,7 +156,7 @@ const queueAsCloudFormation = (): string =>
     AWSTemplateFormatVersion: "2010-09-09",
     Description: "The queue from which fleetdiff reads events.",
     Parameters: {
-      Reader: { Type: "String", Description: READER },
+      Reader: { Type: "String", Description: PRINCIPAL },
       OrganizationId: { Type: "String", Description: ORGANIZATION, Default: "" },
     },
     Conditions: { HasOrganization: { "Fn::Not": [{ "Fn::Equals": [{ Ref: "OrganizationId" }, ""] }] } },

@@ -13,7 +13,7 @@ export function sumOf(all: Counts[]): Counts {
 
 type Tally = Pick<Account, "counts" | "alarms" | "worstRank" | "ignored" | "toReview" | "oldestAlarm">;
 
-export async function tallyOf(tx: Tx, where: Prisma.FindingWhereInput): Promise<{ counts: Counts; columns: Tally }> {
+export async function tallyOf(tx: Tx, where: Prisma.FindingWhereInput): Promise<Tally> {
   const groups = await tx.finding.groupBy({
     by: ["status", "verdict"],
     where: { ...where, status: { in: ["open", "ignored"] } },
@@ -24,27 +24,21 @@ export async function tallyOf(tx: Tx, where: Prisma.FindingWhereInput): Promise<
   const counts: Counts = Object.fromEntries(open.map(({ verdict, _count }) => [verdict, _count]));
   const firstSeen = open.filter(({ verdict }) => isAlarm(verdict)).map(({ _min }) => Number(_min.firstSeenAt));
   return {
-    counts,
-    columns: {
-      counts: JSON.stringify(counts),
-      alarms: alarmsIn(counts),
-      worstRank: Math.min(
-        99,
-        ...open
-          .filter(({ verdict }) => verdict !== "notice")
-          .map(({ verdict }) => VERDICTS.indexOf(verdict as Verdict)),
-      ),
-      ignored: groups.reduce((sum, { status, _count }) => sum + (status === "ignored" ? _count : 0), 0),
-      toReview: await tx.finding.count({
-        where: { ...where, news: { not: null }, status: { not: "ignored" } },
-      }),
-      oldestAlarm: firstSeen.length > 0 ? new Date(Math.min(...firstSeen)) : null,
-    },
+    counts: JSON.stringify(counts),
+    alarms: alarmsIn(counts),
+    worstRank: Math.min(
+      99,
+      ...open.filter(({ verdict }) => verdict !== "notice").map(({ verdict }) => VERDICTS.indexOf(verdict as Verdict)),
+    ),
+    ignored: groups.reduce((sum, { status, _count }) => sum + (status === "ignored" ? _count : 0), 0),
+    toReview: await tx.finding.count({
+      where: { ...where, news: { not: null }, status: { not: "ignored" } },
+    }),
+    oldestAlarm: firstSeen.length > 0 ? new Date(Math.min(...firstSeen)) : null,
   };
 }
 
 /** Brings an account's own row up to date, so that the overview counts nothing. */
 export async function refreshCounts(tx: Tx, accountId: string): Promise<Account> {
-  const { columns } = await tallyOf(tx, { accountId });
-  return tx.account.update({ where: { id: accountId }, data: columns });
+  return tx.account.update({ where: { id: accountId }, data: await tallyOf(tx, { accountId }) });
 }

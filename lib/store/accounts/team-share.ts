@@ -22,7 +22,7 @@ async function shareOf({ db, reach }: ScopedStore, account: Account): Promise<Pa
   const accountId = account.id;
   const isOwn = owns(reach, accountId);
   return {
-    ...(await tallyOf(db, { accountId, ...findingsIn(reach) })).columns,
+    ...(await tallyOf(db, { accountId, ...findingsIn(reach) })),
     checked: await db.resource.count({
       where: {
         accountId,

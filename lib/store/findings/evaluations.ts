@@ -1,8 +1,8 @@
 import { pick, unique } from "@/lib/base/collections";
-import { sha256 } from "@/lib/base/digests";
 import { plainText } from "@/lib/base/search";
 import type { EvaluationDetails, EvaluationResult } from "@/lib/model/installation/records";
 import { attributeFromEvents } from "@/lib/store/events/authors";
+import { blobOf } from "@/lib/watch/snapshot-format";
 import { lockAccount } from "../accounts/accounts";
 import { tallyOf } from "../accounts/counts";
 import { moveTotals } from "../accounts/totals";
@@ -34,12 +34,11 @@ async function addEvaluation(tx: Tx, account: Account, result: EvaluationResult,
   const { details, engineVersion } = result;
   const { id: accountId, snapshotSeq } = account;
   const seq = account.evaluationSeq + 1;
-  const data = JSON.stringify(details);
-  const digest = sha256(data).slice(0, 32);
-  await writeBlobs(tx, accountId, [{ digest, data }]);
-  const { columns } = await tallyOf(tx, { accountId });
+  const blob = blobOf(JSON.stringify(details));
+  await writeBlobs(tx, accountId, [blob]);
+  const columns = await tallyOf(tx, { accountId });
   await tx.evaluation.create({
-    data: { accountId, seq, snapshotSeq, at: now, engineVersion, counts: columns.counts, details: digest },
+    data: { accountId, seq, snapshotSeq, at: now, engineVersion, counts: columns.counts, details: blob.digest },
     select: { seq: true },
   });
   return tx.account.update({

@@ -13,8 +13,10 @@ import {
 } from "@/lib/base/values";
 import { canonicalOf, tagValueOf } from "./canonical";
 import { type Field, isCompared, type Member, SIDES, type Side, type Sides, type Surroundings } from "./field";
-import { pairByLikeness, pairInOrder } from "./pairing";
-import { type Cell, leavesOf, type Row } from "./rows";
+import { orderCell } from "./order";
+import { pairByLikeness } from "./pairing";
+import { pairInOrder } from "./pairing-in-order";
+import { type Cell, leavesOf, ORDER, type Row } from "./rows";
 
 /** The owner on a side that lacks the enclosing block. A key missing from it is empty, not unrecorded. */
 const ABSENT: Attributes = Object.freeze({});
@@ -138,9 +140,9 @@ function slotsOf(field: Field, members: Sides<Member[]>, surroundings: Surroundi
   if (!field.keyOf && !field.members) {
     const describe = (member: Member): Map<string, string | undefined> =>
       leavesOf(align(field.fields ?? [], { after: member.attributes }, surroundings), "after");
-    return field.nesting === "set" || field.labelOf
-      ? pairByLikeness(members, describe, (member) => field.labelOf?.(member.attributes) ?? "")
-      : pairInOrder(members, describe);
+    return field.order
+      ? pairInOrder(members, describe, field.order.namedBy)
+      : pairByLikeness(members, describe, (member) => field.labelOf?.(member.attributes) ?? "");
   }
   const slots = new Map<string, Sides<Member>>();
   for (const side of SIDES)
@@ -161,6 +163,7 @@ function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undef
     isUnknown(owner) ? [] : membersOf(field, owner, side, owners, surroundings),
   );
   const row: Row = { field, parent, owners, cells: {}, children: [] };
+  const rowOf = new Map<Member | undefined, Row>();
   let spare = members.state?.length ?? 0;
   for (const [key, slot] of slotsOf(field, members, surroundings)) {
     const inner = mapSides(owners, (_owner, side) => slot[side]?.attributes ?? (silent[side] ? UNKNOWN : ABSENT));
@@ -191,6 +194,13 @@ function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undef
     };
     child.children = align(field.memberFields ?? field.fields ?? [], inner, surroundings, child);
     row.children?.push(child);
+    if (field.order) for (const side of SIDES) rowOf.set(slot[side], child);
+  }
+  if (field.order) {
+    const rowsIn = (own: Member[]): Row[] => own.flatMap((member) => rowOf.get(member) ?? []);
+    const cells = mapSides(members, (own, side) => orderCell(row, rowsIn(own), side, silent[side] === true));
+    // It is no leaf: its values only repeat the members'.
+    row.children?.unshift({ field, parent: row, owners, cells, member: ORDER, children: [] });
   }
   return row;
 }

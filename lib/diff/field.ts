@@ -85,12 +85,14 @@ export interface Field extends AttributeSchema {
   ordered?: boolean;
   /** Strings that may come joined by commas. */
   joined?: boolean;
-  /** How a block's members are matched between sides. Without either: lists in order, sets by likeness. */
+  /** Blocks whose order matters: the attribute that names one, and why it matters. */
+  order?: { namedBy: string; why: string };
+  /** How a block's members are matched between sides. With neither, and no `order`: by likeness. */
   keyOf?: (member: Attributes) => string;
   members?: (owner: Attributes, side: Side, owners: Sides<Attributes>, surroundings: Surroundings) => Member[];
   /** The fields of merged members, where they differ from the block's own. */
   memberFields?: readonly Field[];
-  /** Names a member that is matched by likeness. A list that has it is matched so too. */
+  /** Names a member that is matched by likeness. */
   labelOf?: (member: Attributes) => string;
   /** The block means something even when it is empty. */
   presenceMatters?: boolean;
@@ -146,6 +148,7 @@ const BLANK_ROW: { [Key in keyof Required<Options>]: undefined } = {
   noDriftWhen: undefined,
   ordered: undefined,
   joined: undefined,
+  order: undefined,
   keyOf: undefined,
   members: undefined,
   memberFields: undefined,
@@ -181,7 +184,10 @@ export const maps = of("maps");
 export const secret = of("secret");
 export const opaque = of("any");
 export const block = nested("single");
-export const list = nested("list");
+/** Terraform compares a list by position, so its table must say what counts: the order, or what tells members apart. */
+type OfList = Options & { [Key in Pairing]: Required<Pick<Options, Key>> }[Pairing];
+type Pairing = "order" | "keyOf" | "labelOf" | "reading";
+export const list: (name: string, fields: readonly Field[], options: OfList) => Field = nested("list");
 export const set = nested("set");
 
 export const userData = (name: string, options: Options = {}): Field =>

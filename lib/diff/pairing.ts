@@ -1,12 +1,11 @@
-import { diffArrays } from "diff/lib/diff/array.js";
 import { byText, groupBy } from "@/lib/base/collections";
 import type { Side } from "./field";
 import { type Member, SIDES, type Sides } from "./field";
 
 /** Canonical values by key. A key with no value is unknown, and matches anything. */
-type Description = Map<string, string | undefined>;
+export type Description = Map<string, string | undefined>;
 
-interface Described {
+export interface Described {
   member: Member;
   description: Description;
   text: string;
@@ -16,7 +15,7 @@ interface Slot {
   members: Sides<Member>;
 }
 
-function distance(a: Description, b: Description): number {
+export function distance(a: Description, b: Description): number {
   const open = (side: Description, key: string): boolean => side.has(key) && side.get(key) === undefined;
   let count = 0;
   for (const key of new Set([...a.keys(), ...b.keys()]))
@@ -25,9 +24,7 @@ function distance(a: Description, b: Description): number {
 }
 
 /** Weighing every pair grows with the square, so beyond this many the members are first split by label. */
-const MOST_PAIRS = 2_500;
-/** Likewise for finding what an ordered list has gained and lost. */
-const MOST_EDITS = 200;
+export const MOST_PAIRS = 2_500;
 
 type Matches = Map<Described, Slot>;
 
@@ -75,43 +72,7 @@ function match(slots: Slot[], candidates: Described[], labelOf: (member: Member)
   return matches;
 }
 
-const textOfDescription = (description: Description): string => JSON.stringify([...description].sort());
-
-/** Members that stayed keep their partner when others come or go. Between those, what is left pairs by position. */
-function matchInOrder(slots: Slot[], candidates: Described[]): Matches {
-  const matches: Matches = new Map();
-  const textsOfBoth = [slots.map(({ first }) => first.text), candidates.map(({ text }) => text)] as const;
-  const edits = diffArrays(...textsOfBoth, { maxEditLength: MOST_EDITS }) ?? [];
-  const [restOfSlots, restOfCandidates] = [[...slots], [...candidates]];
-  let [removed, added] = [0, 0];
-  for (const edit of edits) {
-    if (edit.removed) removed += edit.count;
-    else if (edit.added) added += edit.count;
-    else {
-      matchByPosition(restOfSlots.splice(0, removed), restOfCandidates.splice(0, added), matches);
-      matchByPosition(restOfSlots.splice(0, edit.count), restOfCandidates.splice(0, edit.count), matches);
-      [removed, added] = [0, 0];
-    }
-  }
-  matchByPosition(restOfSlots, restOfCandidates, matches);
-  return matches;
-}
-
-/** Matches the members of a list whose order means something, such as a group's overrides. They are named by position. */
-export function pairInOrder(
-  members: Sides<Member[]>,
-  describe: (member: Member) => Description,
-): Map<string, Sides<Member>> {
-  const slots: Slot[] = [];
-  for (const side of SIDES) {
-    const candidates = (members[side] ?? []).map((member): Described => {
-      const description = describe(member);
-      return { member, description, text: textOfDescription(description) };
-    });
-    fill(slots, side, candidates, matchInOrder(slots, candidates));
-  }
-  return new Map(slots.map((slot, position) => [String(position), slot.members]));
-}
+export const textOfDescription = (description: Description): string => JSON.stringify([...description].sort());
 
 function fill(slots: Slot[], side: Side, candidates: Described[], matches: Matches): void {
   for (const candidate of candidates) {

@@ -12,7 +12,12 @@ export interface Cell {
   /** The attribute's name on this side, and the member's position in it. */
   source: string;
   index?: number;
+  /** Of a list's order: the members that this side has, first to last, with their names. */
+  order?: Map<Row, string>;
 }
+
+/** Stands in place of a member's key, in the row for a list's order. */
+export const ORDER = "order";
 
 export interface Row {
   field: Field;
@@ -25,8 +30,19 @@ export interface Row {
   unplaced?: string;
 }
 
+/** Of a list's order: the members that both sides have, as the first side orders them. */
+export const commonMembers = ({ cells }: Row, side: Side, other: Side): Row[] =>
+  [...(cells[side]?.order?.keys() ?? [])].filter((member) => cells[other]?.order?.has(member));
+
+/** A member that comes or goes moves no other. */
+function isReordered(row: Row, a: Side, b: Side): boolean {
+  const theirs = commonMembers(row, b, a);
+  return commonMembers(row, a, b).some((member, at) => member !== theirs[at]);
+}
+
 export function differs(row: Row, a: Side, b: Side): boolean {
   const [first, second] = [row.cells[a], row.cells[b]];
+  if (first?.order) return isReordered(row, a, b);
   if (!first?.known || !second?.known || sameCanonical(row.field, first.value, second.value)) return false;
   // One number can be the default on one side only, as 3,000 IOPS is for gp3 and not for io2.
   return row.field.type !== "number" || Number(first.raw ?? Number.NaN) !== Number(second.raw ?? Number.NaN);

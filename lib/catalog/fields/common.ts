@@ -197,3 +197,6 @@ export const metadataFields: Field[] = [
   text("http_tokens", { computed: true }),
   number("http_put_response_hop_limit", { computed: true }),
 ];
+
+/** Why an order matters that AWS gives no meaning. */
+export const COMPARED_BY_POSITION = "Terraform compares this list by position, so another order is a change to it.";

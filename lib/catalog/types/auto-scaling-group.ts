@@ -53,12 +53,15 @@ const overrideImage = text("image_id", { refers: REFERS_TO.image, legacy: true, 
 const mixedInstancesPolicy = block("mixed_instances_policy", [
   block("launch_template", [
     mixedTemplate,
-    // Their order is their priority.
     list(
       "override",
       [text("instance_type"), decimal("weighted_capacity"), instanceRequirements(), mixedTemplate, overrideImage],
       {
         api: "Overrides",
+        order: {
+          namedBy: "instance_type",
+          why: "The order of overrides is their priority: with a prioritized allocation strategy, AWS tries the first one first.",
+        },
       },
     ),
   ]),

@@ -2,6 +2,7 @@ import { type Attributes, blocksOf, isEmpty, textOf } from "@/lib/base/values";
 import { block, flag, list, map, number, set, strings, text, tristate, userData } from "@/lib/diff/field";
 import {
   arn,
+  COMPARED_BY_POSITION,
   decimal,
   identityFields,
   instanceRequirements,
@@ -265,7 +266,10 @@ export const launchTemplate = defineType({
       flag("enable_resource_name_dns_aaaa_record"),
       text("hostname_type"),
     ]),
-    list("elastic_gpu_specifications", [text("type")], { legacy: true }),
+    list("elastic_gpu_specifications", [text("type")], {
+      legacy: true,
+      order: { namedBy: "type", why: COMPARED_BY_POSITION },
+    }),
     block("elastic_inference_accelerator", [text("type")], { api: "ElasticInferenceAccelerators.0", legacy: true }),
     ...tagFields(),
     ...identityFields,

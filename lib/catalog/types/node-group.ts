@@ -6,7 +6,15 @@ import { block, flag, list, map, number, set, strings, text } from "@/lib/diff/f
 import { keyOf } from "@/lib/diff/rows";
 import type { Lookup, Lookups, Unread } from "@/lib/model/aws/lookups";
 import { GONE, itemOf } from "@/lib/model/aws/lookups";
-import { arn, identityFields, namePrefix, tagFields, templateSpecification, timeouts } from "../fields/common";
+import {
+  arn,
+  COMPARED_BY_POSITION,
+  identityFields,
+  namePrefix,
+  tagFields,
+  templateSpecification,
+  timeouts,
+} from "../fields/common";
 import type { LaunchOption, LaunchSettings } from "../launch-settings";
 import { settingAt, textsAt } from "../launch-settings";
 import { compoundId, parentIn } from "../listing";
@@ -42,6 +50,8 @@ const template = block(
   },
 );
 
+const MADE_BY_EKS = { reading: "Made by EKS." };
+
 const repairLimits = ["parallel_nodes_repaired", "unhealthy_node_threshold"].flatMap((limit) => [
   number(`max_${limit}_count`),
   number(`max_${limit}_percentage`),
@@ -51,10 +61,14 @@ const nodeRepair = block(
   [
     flag("enabled"),
     ...repairLimits,
-    list("node_repair_config_overrides", [
-      number("min_repair_wait_time_mins"),
-      ...["node_monitoring_condition", "node_unhealthy_reason", "repair_action"].map((name) => text(name)),
-    ]),
+    list(
+      "node_repair_config_overrides",
+      [
+        number("min_repair_wait_time_mins"),
+        ...["node_monitoring_condition", "node_unhealthy_reason", "repair_action"].map((name) => text(name)),
+      ],
+      { order: { namedBy: "node_unhealthy_reason", why: COMPARED_BY_POSITION } },
+    ),
   ],
   { computed: true },
 );
@@ -188,6 +202,6 @@ export const nodeGroup = defineType<NodeGroup>({
     { ...namePrefix, name: "node_group_name_prefix" },
     flag("force_update_version", { terraformOnly: "Only steers how EKS updates the nodes." }),
     text("status", { reading: "A status. A degraded node group is broken." }),
-    list("resources", [list("autoscaling_groups", [text("name", { identifies: true })])], { reading: "Made by EKS." }),
+    list("resources", [list("autoscaling_groups", [text("name", { identifies: true })], MADE_BY_EKS)], MADE_BY_EKS),
   ],
 });

@@ -20,6 +20,8 @@ type Of<Kind> = Remedy & { kind: Kind };
 const isWrittenOut = (block: Block): boolean =>
   !isDynamic(block) && block.attributes.every(({ value }) => value.literal) && block.blocks.every(isWrittenOut);
 
+const hasComment = (block: Block): boolean => /#|\/\/|\/\*/.test(sourceOf(block));
+
 const setsNothing = (block: Block): boolean =>
   isWrittenOut(block) &&
   block.attributes.every(({ value }) => isBlank(value.literal?.value)) &&
@@ -72,11 +74,13 @@ export function dropEmptyBlocks(thing: Configured, { steps }: { steps: Step[] })
   return [empty.map(removing)];
 }
 
-export function replaceBlocks(thing: Configured, { name, lines }: Of<"replace-blocks">): Way[] {
-  const resource = editable(thing);
-  const [first, ...others] = blocksIn(resource, name);
-  if (!first) return [[addingTo(resource, lines)]];
-  const computed = [first, ...others].find((block) => !isWrittenOut(block) || /#|\/\/|\/\*/.test(sourceOf(block)));
+export function replaceBlocks(thing: Configured, { steps, lines }: Of<"replace-blocks">): Way[] {
+  const parent = editable(thing, steps);
+  const [first, ...others] = blocksIn(parent, steps.at(-1)?.name ?? "");
+  if (!first) return [[addingTo(parent, lines)]];
+  // A comment between nested blocks would end up beside another one.
+  const commented = steps.length > 1 && hasComment(parent) ? parent : undefined;
+  const computed = [first, ...others].find((block) => !isWrittenOut(block) || hasComment(block)) ?? commented;
   if (computed) throw refusalAt(thing, computed, "holds expressions or comments that rewriting the block would lose.");
   return [[lines.length > 0 ? replacingByLines(first, lines) : removing(first), ...others.map(removing)]];
 }

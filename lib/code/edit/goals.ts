@@ -75,8 +75,10 @@ export function goalOf(configuration: Configuration, thing: Configured, change: 
       const filled = below(thing.leaves, path).filter(([, value]) => value.kind !== "scalar" || !isBlank(value.value));
       return { paths: [path], leaves: new Map(filled) };
     }
-    case "replace-blocks":
-      return { paths: [pathOf(change.name)], leaves: leavesOfLines(change.lines, "") };
+    case "replace-blocks": {
+      const path = pathTo(descend(thing, change.steps.slice(0, -1)));
+      return { paths: [path + pathOf(change.steps.at(-1)?.name)], leaves: leavesOfLines(change.lines, path) };
+    }
     case "move-root-disk":
       return moved(thing.leaves, pathOf(EBS, change.device), pathOf(ROOT), (name) => !NOT_OF_ROOT_DISK.test(name));
     case "rename":

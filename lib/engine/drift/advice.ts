@@ -89,6 +89,6 @@ export function adviceFor(comparison: Comparison, row: Row): Advice {
       ? snippetOfMember(comparison, member)
       : remembered(snippetsOf(comparison), top, () => snippetFor(comparison, top)),
     lastResort: canBeIgnored ? `lifecycle {\n  ignore_changes = [${ignorePathOf(row)}]\n}` : undefined,
-    remedies: estate.inputs.withRemedies ? remediesForDrift(comparison, row, canBeIgnored) : [],
+    remedies: estate.inputs.withRemedies ? remediesForDrift(row, canBeIgnored) : [],
   };
 }

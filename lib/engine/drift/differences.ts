@@ -4,6 +4,7 @@ import { align } from "@/lib/diff/align";
 import { fieldsThatMayDiffer } from "@/lib/diff/alike";
 import { NOT_SET, showCell } from "@/lib/diff/display";
 import type { Side, Surroundings } from "@/lib/diff/field";
+import { excerptOfOrder, isOrder } from "@/lib/diff/order";
 import type { Row } from "@/lib/diff/rows";
 import { differs, keyOf, lineageOf, pathOf, rowsWhere } from "@/lib/diff/rows";
 import type { Comparison } from "../comparison";
@@ -65,11 +66,16 @@ export function judgeDifferences(comparison: Comparison, judge: (difference: Dif
   return drift ? passedUnless(drift.differences.flatMap(judge)) : notApplicable();
 }
 
-export function differenceInWords({
-  target: { name },
-  attributeKey: key,
-  values: { state, aws },
-}: Difference["place"]): string {
+function orderInWords(row: Row, name: string): string {
+  const [aws, state] = [excerptOfOrder(row, "aws", "state"), excerptOfOrder(row, "state", "aws")];
+  const start = `The order of the ${row.field.name} blocks of ${name}`;
+  if (state.length + aws.length > 140 || state === aws) return `${start} differs between the state and AWS.`;
+  return `${start} is [${aws}] in AWS, and [${state}] in the state.`;
+}
+
+export function differenceInWords(row: Row, place: Difference["place"]): string {
+  const [{ name }, key, { state, aws }] = [place.target, place.attributeKey, place.values];
+  if (isOrder(row)) return orderInWords(row, name);
   if (state.length + aws.length > 140 || state === aws) return `${key} of ${name} differs between the state and AWS.`;
   if (aws === NOT_SET) return `${key} of ${name} is ${state} in the state, and not set in AWS.`;
   return `${key} of ${name} is ${aws} in AWS, and ${state === NOT_SET ? "not set" : state} in the state.`;

@@ -2,10 +2,10 @@ import { isDigest, isEmpty, recordOf, someLeaf } from "@/lib/base/values";
 import type { Side } from "@/lib/diff/field";
 import { SIDES, text } from "@/lib/diff/field";
 import { attributeLines, bodyLines, hclValue, indent, quoted } from "@/lib/diff/hcl";
+import { orderAround } from "@/lib/diff/order";
 import type { Row } from "@/lib/diff/rows";
-import { lineageOf, stepsOf, topFieldOf } from "@/lib/diff/rows";
+import { lineageOf, stepsOf } from "@/lib/diff/rows";
 import type { Remedy } from "@/lib/model/findings/remedy";
-import type { Comparison } from "../comparison";
 
 // The three ways to settle drift in the code.
 
@@ -39,13 +39,17 @@ function setTo(row: Row, side: Side): Remedy {
   return { kind: "set", steps: stepsOf(row, "state"), value, was: row.cells.state?.raw };
 }
 
-/** `wholeBlocks` gives all blocks of the top-level attribute as AWS has them. */
-function keeping(row: Row, wholeBlocks: () => string[] | undefined): Remedy | undefined {
-  const lineage = lineageOf(row);
-  if (lineage.some(hasNoKey)) {
-    const lines = wholeBlocks();
-    return lines && { kind: "replace-blocks", name: topFieldOf(row).name, lines };
-  }
+/** Writes all blocks as AWS has them: of an ordered list that both sides have, or else of the top-level attribute. */
+function rewriting(row: Row): Remedy | undefined {
+  const order = orderAround(row);
+  const list = (order?.cells.state?.value && order.cells.aws?.value && order.parent) || (lineageOf(row)[0] ?? row);
+  const owner = list.owners.aws ?? {};
+  if (someLeaf(owner[list.field.name], isDigest)) return undefined;
+  return { kind: "replace-blocks", steps: stepsOf(list, "state"), lines: attributeLines(list.field, owner) };
+}
+
+function keeping(row: Row): Remedy | undefined {
+  if (lineageOf(row).some(hasNoKey)) return rewriting(row);
   if (!row.children) return row.field.notInHcl === true && row.parent ? undefined : setTo(row, "aws");
   const live = row.cells.aws?.raw;
   if (live === undefined) return { kind: "remove-block", steps: stepsOf(row, "state") };
@@ -60,12 +64,9 @@ function keeping(row: Row, wholeBlocks: () => string[] | undefined): Remedy | un
   return { kind: "add-block", steps, lines: [`${name} {`, ...indent(body), "}"] };
 }
 
-export function remediesForDrift({ aws = {} }: Comparison, row: Row, canBeIgnored: boolean): Remedy[] {
-  const top = topFieldOf(row);
-  const wholeBlocks = (): string[] | undefined =>
-    someLeaf(aws[top.name], isDigest) ? undefined : attributeLines(top, aws);
+export function remediesForDrift(row: Row, canBeIgnored: boolean): Remedy[] {
   const isWritable = !holdsDigest(row) && row.cells.state?.source !== "tags_all";
-  const kept = isWritable ? keeping(row, wholeBlocks) : undefined;
+  const kept = isWritable ? keeping(row) : undefined;
   const canBeRestored =
     isWritable &&
     !isEmpty(row.cells.state?.raw) &&

@@ -3,8 +3,9 @@
 import { pick } from "@/lib/base/collections";
 import { listed } from "@/lib/base/words";
 import { show, showCell } from "@/lib/diff/display";
+import { isOrder } from "@/lib/diff/order";
 import type { Row } from "@/lib/diff/rows";
-import { isSensitive, keyOf, pathOf, rowsWhere } from "@/lib/diff/rows";
+import { differs, isSensitive, keyOf, pathOf, rowsWhere } from "@/lib/diff/rows";
 import type { Comparison } from "../comparison";
 import type { Resource } from "../resource";
 import { namesOfAll, nounOf } from "../resource";
@@ -42,10 +43,14 @@ export function placeOfUnchanged(
   const whole = isHidden
     ? {}
     : { state: show(before?.[name]), aws: show(aws?.[name] ?? aws?.[field.name]), plan: show(after?.[name]) };
+  // Whole blocks are shown sorted, which would hide a change that is only one of order.
+  const [changed, ...others] = rowsWhere(row ? [row] : [], (each) => differs(each, "before", "after"));
+  const order = changed && isOrder(changed) && others.length === 0 ? changed : undefined;
+  const telling = row && !row.children ? row : order;
   return {
     attribute: shown.path,
     attributeKey: field.name,
-    values: row && !row.children ? valuesOfRow(row) : whole,
+    values: telling ? valuesOfRow(telling) : whole,
     cause: `plan ${resource.key}`,
   };
 }

@@ -1,6 +1,7 @@
 import { isEmpty, isUnknown } from "@/lib/base/values";
 import { holdsUnknown } from "@/lib/diff/align";
 import type { Surroundings } from "@/lib/diff/field";
+import { isOrder } from "@/lib/diff/order";
 import { differs, lineageOf, pathOf, type Row, rowsWhere, topFieldOf } from "@/lib/diff/rows";
 import { isReadingQuirk } from "../drift/differences";
 import type { Halves } from "./shown";
@@ -68,7 +69,7 @@ function isChange(row: Row, change: Halves, namesChanged: (row: Row) => boolean)
 export function openRows(row: Row, change: Halves, namesChanged: (row: Row) => boolean): Row[] {
   const isOpen = (each: Row): boolean => {
     const { after } = each.cells;
-    if (!after || after.known) return false;
+    if (!after || after.known || isOrder(each)) return false;
     const owner = each.owners.after;
     if (each.field.type === "map") return isUnknown(after.raw) && after.source === each.field.name;
     return each.member !== undefined || isUnknown(owner) || holdsUnknown(owner?.[after.source]);

@@ -1,6 +1,7 @@
 import { isEmpty } from "@/lib/base/values";
 import { showCell } from "@/lib/diff/display";
 import { SIDES } from "@/lib/diff/field";
+import { whyOrderMatters } from "@/lib/diff/order";
 import { differs, keyOf, lineageOf, type Row, rowsWhere } from "@/lib/diff/rows";
 import type { ComparedRow } from "@/lib/model/findings/views";
 import type { Comparison } from "../comparison";
@@ -36,8 +37,9 @@ function judgement(row: Row, drifted: Set<Row>, isOnBothSides: boolean): Pick<Co
   const { state, aws } = row.cells;
   const unplaced = unplacedReason(row);
   if (unplaced) return { status: "not-compared", note: unplaced };
-  if (drifted.has(row)) return { status: "differs" };
-  if (isPlanned(row)) return { status: "planned" };
+  const [why] = whyOrderMatters(row);
+  if (drifted.has(row)) return { status: "differs", ...(why && { note: why }) };
+  if (isPlanned(row)) return { status: "planned", ...(why && { note: why }) };
   if (state?.known === false)
     return { status: "not-compared", note: "The provider that wrote the state does not record it." };
   if (aws?.known === false) return { status: "not-compared", note: "AWS does not return it in a listing." };

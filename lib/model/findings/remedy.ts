@@ -21,7 +21,7 @@ export type Remedy = (
     }
   | { kind: "add-block"; steps: Step[]; lines: string[] }
   | { kind: "remove-block" | "drop-empty-blocks"; steps: Step[] }
-  | { kind: "replace-blocks"; name: string; lines: string[] }
+  | { kind: "replace-blocks"; steps: Step[]; lines: string[] }
   | { kind: "move-root-disk"; device: string }
   | { kind: "rename"; from: string; to: string }
   | { kind: "ignore"; path: string }

@@ -1,6 +1,7 @@
 import { isDigest } from "@/lib/base/values";
 import { listed } from "@/lib/base/words";
 import { NOT_SET, show, showCell } from "@/lib/diff/display";
+import { excerptOfOrder, isOrder, whyOrderMatters } from "@/lib/diff/order";
 import type { Row } from "@/lib/diff/rows";
 import { keyOf, pathOf } from "@/lib/diff/rows";
 import { referencesAt } from "../../plan/after";
@@ -32,6 +33,16 @@ function sourcesOf({ change }: Resource, path: string): string[] {
   return read.length > 0 ? [`It is known only after apply, and its expression reads ${listed(read)}.`] : [];
 }
 
+function changeOfOrder(row: Row, { name }: Resource): Words {
+  const baseline = row.cells.aws?.known ? "aws" : "before";
+  const [from, to] = [excerptOfOrder(row, baseline, "after"), excerptOfOrder(row, "after", baseline)];
+  return {
+    ...placeOfRow(row),
+    summary: `The plan changes the order of the ${row.field.name} blocks of ${name}${fromTo(`[${from}]`, `[${to}]`)}.`,
+    evidence: whyOrderMatters(row),
+  };
+}
+
 function changeOfRow(row: Row, upstream: Upstream | undefined, resource: Resource): Words {
   const { name } = resource;
   const sources = row.cells.after?.known === false ? sourcesOf(resource, pathOf(row, "after")) : [];
@@ -52,7 +63,8 @@ export const plannedChange = effectRule({
   severity: "low",
   meaning: "The plan really changes this attribute.",
   words: {
-    change: ({ row, upstream }, { resource }) => changeOfRow(row, upstream, resource),
+    change: ({ row, upstream }, { resource }) =>
+      isOrder(row) ? changeOfOrder(row, resource) : changeOfRow(row, upstream, resource),
     forget: (_effect, { resource }) => ({
       summary: `The plan takes the ${nounOf(resource)} ${resource.name} out of the state, and leaves it in AWS.`,
     }),

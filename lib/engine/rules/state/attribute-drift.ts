@@ -1,7 +1,9 @@
 import { SENSITIVE } from "@/lib/base/masks";
 import { images } from "@/lib/catalog/listings/images";
 import { NOT_SET, showCell } from "@/lib/diff/display";
-import { keyOf, rowsWhere, topFieldOf } from "@/lib/diff/rows";
+import { isOrder, whyOrderMatters } from "@/lib/diff/order";
+import type { Row } from "@/lib/diff/rows";
+import { differs, keyOf, rowsWhere, topFieldOf } from "@/lib/diff/rows";
 import type { Comparison } from "../../comparison";
 import { comparedRows } from "../../comparison";
 import { adviceFor } from "../../drift/advice";
@@ -43,12 +45,28 @@ function resultsOf(comparison: Comparison, { row, place, explanation }: Differen
     failed({
       ...place,
       severity: top.holdsTags ? "low" : GRAVE.test(place.attributeKey) ? "high" : undefined,
-      summary: differenceInWords(place),
-      evidence: [...(surroundings.newerVersion && !top.holdsTags ? [versions] : []), ...explanation.evidence],
+      summary: differenceInWords(row, place),
+      evidence: [
+        ...(surroundings.newerVersion && !top.holdsTags ? [versions] : []),
+        ...explanation.evidence,
+        ...whyOrderMatters(row),
+      ],
       ...adviceFor(comparison, row),
       affects: estate.once(resultsOf, resource, () => namesOfAll(estate.graph.usersOf(resource))),
     }),
   ];
+}
+
+/** While a list is out of order, a member's finding can end just because the member has another partner. */
+function isOnlyMoved(rows: Row[], attributeKey: string, inAws: string | undefined): boolean {
+  const anyMember = (key: string): string => key.replace(/\[\d+\]/, "[]");
+  const list = rowsWhere(rows, (row) => isOrder(row) && differs(row, "state", "aws"))
+    .flatMap(({ parent }) => parent ?? [])
+    .find((row) => anyMember(attributeKey).startsWith(`${keyOf(row)}[]`));
+  if (!list) return false;
+  const hasIt = (row: Row): boolean =>
+    anyMember(keyOf(row)) === anyMember(attributeKey) && showCell(row, "aws") === inAws;
+  return inAws === NOT_SET || rowsWhere([list], hasIt).length > 0;
 }
 
 export const attributeDrift: Rule = {
@@ -57,9 +75,12 @@ export const attributeDrift: Rule = {
   severity: "medium",
   meaning: "An attribute differs between the state and AWS.",
   check: (comparison) => judgeDifferences(comparison, (difference) => resultsOf(comparison, difference)),
-  whyNotRepaired(comparison, { attributeKey, values }) {
+  whyNotRepaired(comparison, { attributeKey = "", values }) {
+    const rows = comparedRows(comparison);
+    if (isOnlyMoved(rows, attributeKey, values.aws))
+      return "The list is in another order in AWS, and the finding about its order takes this one's place.";
     if (values.state === values.aws || values.aws === SENSITIVE) return undefined;
-    const [row] = rowsWhere(comparedRows(comparison), (each) => keyOf(each) === attributeKey);
+    const [row] = rowsWhere(rows, (each) => keyOf(each) === attributeKey);
     const inAws = (row && showCell(row, "aws")) ?? NOT_SET;
     if (inAws !== values.aws) return undefined;
     const how =

@@ -9,9 +9,9 @@ export const changeLeftAlone: Rule = {
   meaning:
     "An attribute differs, and Terraform leaves it: the code ignores it, or a JSON plan has seen it and plans nothing.",
   check: (comparison) =>
-    judgeDifferences(comparison, ({ explanation, place }) =>
+    judgeDifferences(comparison, ({ row, explanation, place }) =>
       explanation.by === "terraform"
-        ? [failed({ ...place, summary: `${differenceInWords(place)} ${explanation.reason}` })]
+        ? [failed({ ...place, summary: `${differenceInWords(row, place)} ${explanation.reason}` })]
         : [],
     ),
 };

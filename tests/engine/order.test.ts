@@ -110,6 +110,19 @@ describe("a changed order", () => {
     expect(found.map((each) => `${each.verdict} ${keyOf(each)}`).sort()).toEqual(expected);
   });
 
+  it("does not name a type that the state marks as sensitive", async () => {
+    const files = groupWith("hidden b", "b hidden");
+    const path = "mixed_instances_policy.0.launch_template.0.override.0.instance_type".split(".");
+    const steps = path.map((step) =>
+      step === "0" ? { type: "index", value: { value: 0, type: "number" } } : { type: "get_attr", value: step },
+    );
+    for (const { type, instances } of files["main.tfstate"].resources)
+      if (type === "aws_autoscaling_group") instances[0].sensitive_attributes = [steps];
+    const found = await differencesIn(files);
+    expect(found.map(keyOf)).toEqual(["[order]"]);
+    expect(JSON.stringify(found)).not.toContain("hidden");
+  });
+
   it("is one row of the resource's table, and none while the order is kept", async () => {
     const tellingRows = async (files) => {
       const estate = estateOf(await inputsOfFiles(files));

@@ -7,6 +7,7 @@ import { DISK_SOURCES, ROOT } from "@/lib/catalog/fields/disks";
 import { showCell } from "@/lib/diff/display";
 import type { Field } from "@/lib/diff/field";
 import { attributeLines, mapKey, quoted } from "@/lib/diff/hcl";
+import { isOrder } from "@/lib/diff/order";
 import type { Row } from "@/lib/diff/rows";
 import { keyOf, lineageOf, topFieldOf } from "@/lib/diff/rows";
 import type { Comparison } from "../comparison";
@@ -60,6 +61,14 @@ function howToRestore(comparison: Comparison, row: Row): string {
 /** A block's snippet is made once, however many of its rows differ. */
 const snippetsOf = sharedAnalysis(() => new Map<Field, string | undefined>());
 
+function snippetOf(comparison: Comparison, row: Row): string | undefined {
+  // The values give the order in a few lines, where the blocks would fill pages.
+  if (isOrder(row)) return undefined;
+  const [top, tag] = [topFieldOf(row), lineageOf(row).find(isTag)];
+  if (tag) return snippetOfMember(comparison, tag);
+  return remembered(snippetsOf(comparison), top, () => snippetFor(comparison, top));
+}
+
 export function adviceFor(comparison: Comparison, row: Row): Advice {
   const { estate, resource, surroundings } = comparison;
   const top = topFieldOf(row);
@@ -74,7 +83,6 @@ export function adviceFor(comparison: Comparison, row: Row): Advice {
     return {
       fix: "The template has update_default_version, so the next version that Terraform makes becomes the default again. Settle the template's other differences, and this one follows.",
     };
-  const member = lineageOf(row).find(isTag);
   const coded = codedResourceOf(resource);
   const unlessIgnored = coded || resource.change?.configured ? "" : " No apply changes what is under ignore_changes.";
   const isBuiltElsewhere = top.name === "image_id" && surroundings.newerVersion;
@@ -85,9 +93,7 @@ export function adviceFor(comparison: Comparison, row: Row): Advice {
   const canBeIgnored = !holdsDisks(top) && !coded?.isDownloaded;
   return {
     fix: `${howToRestore(comparison, row)} ${keep}${unlessIgnored}`,
-    snippet: member
-      ? snippetOfMember(comparison, member)
-      : remembered(snippetsOf(comparison), top, () => snippetFor(comparison, top)),
+    snippet: snippetOf(comparison, row),
     lastResort: canBeIgnored ? `lifecycle {\n  ignore_changes = [${ignorePathOf(row)}]\n}` : undefined,
     remedies: estate.inputs.withRemedies ? remediesForDrift(row, canBeIgnored) : [],
   };

@@ -5,11 +5,13 @@ import { blocksOf, textOf } from "@/lib/base/values";
 import { continuationOf } from "@/lib/catalog/answers";
 import type { ListingDefinition, Pages } from "@/lib/catalog/listing";
 import { SERVICES, type ServiceName } from "@/lib/catalog/services";
+import { CALLS_AT_ONCE, CallQueue, RATES } from "./call-queue";
 import type { ClientConfig } from "./client-config";
 import { describeFailure, errorCode, isNotOfferedHere } from "./failures";
 import type { HasMiddleware } from "./genuine-answers";
 import { genuineOnly } from "./genuine-answers";
 import { type Call, withOptional } from "./optional-parameters";
+import type { Wait } from "./progress";
 
 const MOST_PAGES = 5_000;
 /** A call that only adds checks must not hold up the run. */
@@ -33,7 +35,8 @@ function withDatesAsText(answer: object): Attributes {
 /** The calls of one account and region. */
 export class RegionApi {
   private readonly clients = new Map<string, Client>();
-  private readonly inTurn: LimitFunction = pLimit(16);
+  private readonly inTurn: LimitFunction = pLimit(CALLS_AT_ONCE);
+  private readonly queues = new Map<string, CallQueue>();
 
   constructor(readonly config: ClientConfig) {}
 
@@ -65,28 +68,36 @@ export class RegionApi {
     );
   }
 
-  /** Only a missing token ends a listing: short and empty pages can carry one. */
+  /** A call that waits for its action's rate takes no place from another action, and its patience has not begun. */
   readPages(listing: ListingDefinition, input: object = {}, mostPages = MOST_PAGES): Promise<Pages> {
-    return this.inTurn(async (): Promise<Pages> => {
-      const { action } = listing;
-      const responses: Attributes[] = [];
-      const tokens = new Set<string>();
-      try {
-        for (let token: string | undefined; responses.length < mostPages; tokens.add(token)) {
-          const response = withDatesAsText(await this.pageOf(listing)(input, token));
-          responses.push(response);
-          token = continuationOf(response);
-          if (!token) return { responses };
-          if (tokens.has(token))
-            return { responses, failure: { status: "failed", reason: `${action} repeated a page.` } };
-        }
-        const reason = `${action} has more than ${mostPages} pages; only the first were read.`;
-        return { responses, failure: { status: "truncated", reason } };
-      } catch (error) {
-        if (listing.isNotEverywhere && isNotOfferedHere(error)) return { responses: [{ [listing.key]: [] }] };
-        return { responses, failure: { ...describeFailure(error, action), code: errorCode(error) } };
+    const queue = remembered(this.queues, listing.action, () => new CallQueue(RATES[listing.service]));
+    return queue.run(() => this.inTurn(() => this.everyPage(listing, input, mostPages)));
+  }
+
+  waits(): Wait[] {
+    return Array.from(this.queues, ([action, { waitMs }]) => ({ action, ms: waitMs }));
+  }
+
+  /** Only a missing token ends a listing: short and empty pages can carry one. */
+  private async everyPage(listing: ListingDefinition, input: object, mostPages: number): Promise<Pages> {
+    const { action } = listing;
+    const responses: Attributes[] = [];
+    const tokens = new Set<string>();
+    try {
+      for (let token: string | undefined; responses.length < mostPages; tokens.add(token)) {
+        const response = withDatesAsText(await this.pageOf(listing)(input, token));
+        responses.push(response);
+        token = continuationOf(response);
+        if (!token) return { responses };
+        if (tokens.has(token))
+          return { responses, failure: { status: "failed", reason: `${action} repeated a page.` } };
       }
-    });
+      const reason = `${action} has more than ${mostPages} pages; only the first were read.`;
+      return { responses, failure: { status: "truncated", reason } };
+    } catch (error) {
+      if (listing.isNotEverywhere && isNotOfferedHere(error)) return { responses: [{ [listing.key]: [] }] };
+      return { responses, failure: { ...describeFailure(error, action), code: errorCode(error) } };
+    }
   }
 
   async identity(): Promise<{ Account?: string; Arn?: string }> {

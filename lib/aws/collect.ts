@@ -12,7 +12,8 @@ import type { Patience } from "./access";
 import { type Access, openSession, type Session } from "./access";
 import { RegionApi } from "./calls";
 import { BY_ORGANIZATION, describeFailure, TAGS_REFUSED } from "./failures";
-import { withAnswers, withDemanded } from "./on-demand";
+import { notYetAnswered, withAnswers, withDemanded } from "./on-demand";
+import { longestOf, type Progress } from "./progress";
 import { RegionCollector } from "./region-collector";
 
 const REGIONS_AT_ONCE = 4;
@@ -20,8 +21,18 @@ const REGIONS_AT_ONCE = 4;
 const NOTHING_WANTED: Wanted = { hasResources: false, images: [], templateVersions: [] };
 const ALWAYS_READ = LISTINGS.filter(({ use, read }) => use !== "on-demand" && read !== false);
 
+/** A session, and who AWS says is calling. */
+export interface Connection {
+  session: Session;
+  home: RegionApi;
+  account: string;
+  arn: string;
+}
+
 export interface CollectRequest {
   access: Access;
+  /** If `access` has been used already, so that AWS is not asked again for a role or for who is calling. */
+  connection?: Connection;
   regions: string[];
   /** Refuse to read any other account. */
   expectedAccount?: string;
@@ -31,7 +42,7 @@ export interface CollectRequest {
   demands?(inventory: Inventory): Demanded[];
   /** What the last scan demanded is asked for at once. If nothing has changed, `demands` need not be worked out. */
   last?: { demanded: Demanded[]; isUnchanged(inventory: Inventory): boolean };
-  onProgress?(done: number, total: number): void;
+  onProgress?(progress: Progress): void;
 }
 
 async function whoAnswers(api: RegionApi, access: Access): Promise<{ account: string; arn: string }> {
@@ -50,11 +61,7 @@ async function whoAnswers(api: RegionApi, access: Access): Promise<{ account: st
 }
 
 /** A region that is switched off also refuses to say who is calling, so the others get their turn. */
-export async function connect(
-  access: Access,
-  regions: string[],
-  patience?: Patience,
-): Promise<{ session: Session; home: RegionApi; account: string; arn: string }> {
+export async function connect(access: Access, regions: string[], patience?: Patience): Promise<Connection> {
   const [region, ...others] = regions;
   if (!region) throw new InputError("There is no region to read. Name one with --region, or set AWS_REGION.");
   const session = await openSession(access, region, patience);
@@ -75,29 +82,40 @@ const isDeniedWhole = (listings: Listing[]): boolean =>
 
 /** Reads an account. A failure spoils only its own listing; not knowing which account answered spoils the whole. */
 export async function collect(request: CollectRequest): Promise<Inventory> {
-  const { access, regions, expectedAccount } = request;
+  const { access, regions, expectedAccount, last, demands, onProgress } = request;
   const now = new Date();
-  const { session, home, account } = await connect(access, regions);
+  const { session, home, account } = request.connection ?? (await connect(access, regions));
   if (expectedAccount && account !== expectedAccount)
     throw new InputError(
       `These credentials answer for account ${account}, not for ${expectedAccount}. Nothing was read.`,
     );
 
-  let done = 0;
+  const apis = new Map(regions.map((region) => [region, new RegionApi(session(region))]));
+  const listings = { done: 0, total: 0 };
+  for (const { isGlobal } of ALWAYS_READ) listings.total += isGlobal ? 1 : apis.size;
+  const calls = { done: 0, total: 0 };
+  function countDone(count: { done: number }): void {
+    count.done++;
+    onProgress?.({ listings, calls, wait: longestOf([...apis.values()].flatMap((api) => api.waits())) });
+  }
   const collectorFor = (region: string, api: RegionApi): RegionCollector =>
     new RegionCollector(api, region, {
       now,
       wanted: request.wanted?.(region) ?? NOTHING_WANTED,
       isAskedAbout: request.isAskedAbout ?? (() => false),
-      onListing: () => request.onProgress?.(++done, regions.length * ALWAYS_READ.length),
+      lasting: (kind) => last?.demanded.find((each) => each.kind === kind && each.region === region)?.lasting ?? [],
+      counted(call) {
+        calls.total++;
+        return call.finally(() => countDone(calls));
+      },
     });
   const readAll = (collector: RegionCollector, isGlobal: boolean): Promise<Listing[]> =>
     Promise.all(
       ALWAYS_READ.filter((listing) => Boolean(listing.isGlobal) === isGlobal).map((listing) =>
-        collector.listing(listing),
+        collector.listing(listing).finally(() => countDone(listings)),
       ),
     );
-  const collectors = new Map(regions.map((region) => [region, collectorFor(region, new RegionApi(session(region)))]));
+  const collectors = new Map(Array.from(apis, ([region, api]) => [region, collectorFor(region, api)]));
   const globalCollector = collectorFor(GLOBAL, home);
   const [regional, shared] = await Promise.all([
     pLimit(REGIONS_AT_ONCE).map(collectors.values(), (collector) => readAll(collector, false)),
@@ -118,7 +136,6 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
   };
   collectors.set(GLOBAL, globalCollector);
   for (const region of deniedRegions) collectors.delete(region);
-  const { last, demands } = request;
-  const start = await withAnswers(inventory, collectors, last?.demanded ?? []);
+  const start = await withAnswers(inventory, collectors, notYetAnswered(inventory, last?.demanded ?? []));
   return !demands || last?.isUnchanged(start) ? start : withDemanded(inventory, start, collectors, demands);
 }

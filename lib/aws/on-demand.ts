@@ -43,6 +43,16 @@ function beyond({ listings }: Inventory, demands: Demanded[]): Demanded[] {
   });
 }
 
+/** What the last scan demanded, less the ids that the same call has by now answered for another listing. */
+export function notYetAnswered({ listings }: Inventory, demands: Demanded[]): Demanded[] {
+  return demands.map(({ kind, region, ids }) => {
+    const { secondTo } = listingNamed(kind);
+    const first = listings.find((each) => each.kind === secondTo?.kind && each.region === region);
+    const answered = new Set(first?.status === "whole" ? first.asked : []);
+    return { kind, region, ids: ids.filter((id) => !answered.has(id)) };
+  });
+}
+
 const sizeOf = (demands: Demanded[]): number => demands.reduce((sum, { ids }) => sum + 1 + ids.length, 0);
 
 /**

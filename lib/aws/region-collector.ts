@@ -5,9 +5,10 @@ import { holdsListing, itemsIn, withoutRepeats } from "@/lib/catalog/answers";
 import type { Collector, ListingDefinition, Pages, Wanted } from "@/lib/catalog/listing";
 import { filter, isNotFound } from "@/lib/catalog/listing";
 import { listingNamed } from "@/lib/catalog/listings";
-import type { Listing } from "@/lib/model/aws/inventory";
+import type { Lasting, Listing } from "@/lib/model/aws/inventory";
 import type { ListingKind } from "@/lib/model/aws/lookups";
 import type { RegionApi } from "./calls";
+import { stillHolding } from "./lasting";
 
 /** EC2 takes 200 filter values in one call. */
 const IDS_IN_A_FILTER = 200;
@@ -20,11 +21,17 @@ function inputAbout(byId: NonNullable<ListingDefinition["byId"]>, ids: string[])
   return "parameter" in byId ? { [byId.parameter]: id } : byId.inputFor(id);
 }
 
+/** About one id: what a call gave, or what has lasted since the last scan. */
+type Answer = Pages & { lasting?: Attributes };
+
 export interface RegionRequest {
   now: Date;
   wanted: Wanted;
   isAskedAbout(groupName: string): boolean;
-  onListing(): void;
+  /** What the last scan left of this listing. */
+  lasting(kind: string): Lasting[];
+  /** Sees each call that is made. */
+  counted(call: Promise<Pages>): Promise<Pages>;
 }
 
 /** Reads each listing of one region once. Listings start at once, and wait only for those whose ids they need. */
@@ -33,7 +40,7 @@ export class RegionCollector implements Collector {
   readonly wanted: Wanted;
   private readonly listings = new Map<string, Promise<Listing>>();
   private readonly wholeCalls = new Map<string, Promise<Pages>>();
-  private readonly callsById = new Map<string, Map<string, Promise<Pages>>>();
+  private readonly answersById = new Map<string, Map<string, Promise<Answer>>>();
 
   constructor(
     private readonly api: RegionApi,
@@ -49,7 +56,7 @@ export class RegionCollector implements Collector {
   }
 
   call({ kind }: ListingKind, input?: object, mostPages?: number): Promise<Pages> {
-    return this.api.readPages(listingNamed(kind), input, mostPages);
+    return this.request.counted(this.api.readPages(listingNamed(kind), input, mostPages));
   }
 
   listing<Item>({ kind }: ListingKind<Item>): Promise<Listing<Item>> {
@@ -58,9 +65,7 @@ export class RegionCollector implements Collector {
       const source = listing.secondTo ?? listing;
       return this.gather(listing, [await remembered(this.wholeCalls, source.kind, () => this.call(source))]);
     };
-    return remembered(this.listings, kind, () => read(listingNamed(kind)).finally(this.request.onListing)) as Promise<
-      Listing<Item>
-    >;
+    return remembered(this.listings, kind, () => read(listingNamed(kind))) as Promise<Listing<Item>>;
   }
 
   gather<Item>({ kind }: ListingKind<Item>, calls: Pages[], asked?: string[]): Listing<Item> {
@@ -99,23 +104,41 @@ export class RegionCollector implements Collector {
       return more as Promise<Listing<Item>>;
     }
     if (!byId) return this.listing(kind);
-    const calls = remembered(this.callsById, listing.kind, () => new Map<string, Promise<Pages>>());
-    const fresh = ids.filter((id) => !calls.has(id) && (!("filter" in byId) || PLAIN_ID.test(id)));
+
+    const holding = await this.stillHolding(listing);
+    const known = remembered(this.answersById, listing.kind, () => new Map<string, Promise<Answer>>());
+    for (const id of ids) {
+      const item = holding.get(id);
+      if (item && !known.has(id)) known.set(id, Promise.resolve({ responses: [], lasting: item }));
+    }
+    const fresh = unique(ids).filter((id) => !known.has(id) && (!("filter" in byId) || PLAIN_ID.test(id)));
     for (const some of chunks(fresh, "filter" in byId ? IDS_IN_A_FILTER : 1)) {
       const call = this.call(listing, inputAbout(byId, some)).then((pages) => ({
         failure: listing.isGoneWhenNotFound && isNotFound(pages) ? undefined : pages.failure,
         responses: pages.responses.map((response) => ({ ...response, Asked: some })),
       }));
-      for (const id of some) calls.set(id, call);
+      for (const id of some) known.set(id, call);
     }
-    const answers = new Map<string, Pages>();
-    for (const [id, call] of calls) answers.set(id, await call);
+    const answers = new Map<string, Answer>();
+    for (const [id, answer] of known) answers.set(id, await answer);
     if (listing.use !== "on-demand") return this.gather(kind, unique(answers.values()), [...answers.keys()]);
     const answered = new Map([...answers].filter(([, pages]) => !pages.failure));
     const gathered = this.gather(kind, unique(answered.values()), [...answered.keys()]);
+    const lasting = [...answered.values()].flatMap((answer) => answer.lasting ?? []) as Item[];
     return {
       ...gathered,
+      items: [...gathered.items, ...lasting],
       reason: gathered.reason ?? [...answers.values()].find((pages) => pages.failure)?.failure?.reason,
     };
+  }
+
+  /**
+   * It waits for the other listing even with nothing to prove. An answer must be newer than the mark that it is kept
+   * under, or a change between the two would never be seen.
+   */
+  private async stillHolding(listing: ListingDefinition): Promise<Map<string | undefined, Attributes>> {
+    if (!listing.lastsBy) return new Map();
+    const { items } = await this.listing<Attributes>(listingNamed(listing.lastsBy.listing.kind));
+    return stillHolding(listing, this.request.lasting(listing.kind), items);
   }
 }

@@ -1,7 +1,7 @@
 import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import type { Access } from "./access";
-import { connect } from "./collect";
+import type { Connection } from "./collect";
 import { describeFailure } from "./failures";
 import { enabledRegionsOf } from "./probe";
 
@@ -38,13 +38,15 @@ function isKnown(region: string): boolean {
   return area.includes("-iso") || (Number(number) >= 1 && Number(number) <= (AREAS[area] ?? 0));
 }
 
+/** Where to connect to ask which regions there are. */
+export const regionsToStartIn = (known: string[]): string[] => (known.length > 0 ? known : ["us-east-1"]);
+
 /** The known regions first, then the other enabled ones. If AWS does not name those, `whyNotAll` says why. */
 export async function withEnabledRegions(
-  access: Access,
+  { home }: Connection,
   known: string[],
 ): Promise<{ regions: string[]; whyNotAll?: string }> {
-  const start = known.length > 0 ? known : ["us-east-1"];
-  const { home } = await connect(access, start);
+  const start = regionsToStartIn(known);
   try {
     return { regions: unique([...start, ...(await home.enabledRegions())]) };
   } catch (error) {

@@ -78,6 +78,8 @@ interface Facts<Item> extends Omit<ListingKind<Item>, "action"> {
   holdsResources?: boolean;
   /** A filter, unlike a list of ids, lets one be gone. A parameter takes one id a call. */
   byId?: { filter: string } | { parameter: string } | { inputFor(id: string): object };
+  /** An answer by id holds from scan to scan while that id's item in another listing keeps its mark. */
+  lastsBy?: { listing: ListingKind; markOf(item: Attributes): string | undefined };
   /** The ids that a saved answer with no `Asked` speaks for, or nothing for all ids. By default, only what it holds. */
   askedWithoutNote?(items: Item[]): string[] | undefined;
   /** Where a region does not offer the feature, there are none. */

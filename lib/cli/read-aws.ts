@@ -1,7 +1,8 @@
+import type { Progress } from "@/lib/aws/progress";
 import { readSaved } from "@/lib/aws/saved";
 import { pick, unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
-import { listed } from "@/lib/base/words";
+import { listed, plural } from "@/lib/base/words";
 import { REGION_PATTERN } from "@/lib/model/aws/arn";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import type { Workspace } from "@/lib/model/terraform/inputs";
@@ -9,6 +10,10 @@ import type { Asking } from "@/lib/pipeline/check";
 import { readLive, regionHint } from "@/lib/pipeline/check";
 import { printable } from "@/lib/reports/text";
 import { filesIn } from "./files";
+import { say } from "./say";
+
+/** A pipeline's log that is silent for longer looks stuck. */
+const LONG_WAIT_MS = 10_000;
 
 export interface AwsOptions {
   awsJson?: string;
@@ -32,13 +37,34 @@ export function progress(text: string): void {
   if (isTTY) process.stderr.write(`\r\x1b[K${printable(text).slice(0, (columns || 80) - 1)}`);
 }
 
-/** Shows in a terminal how far `read` has come. */
+const roughly = (ms: number): string =>
+  ms < 90_000 ? plural(Math.ceil(ms / 5000) * 5, "second") : plural(Math.round(ms / 60_000), "minute");
+
+function howFar({ listings, calls, wait }: Progress): string {
+  if (listings.done < listings.total && !wait) return `${listings.done} of ${listings.total} listings`;
+  return `${calls.done} of ${calls.total} calls${wait ? `, about ${roughly(wait.ms)} left` : ""}`;
+}
+
+/** A terminal shows how far it has come. A log is told once why it takes long. */
+export function progressOfReading(what: string): (reached: Progress) => void {
+  let isTold = false;
+  return (reached) => {
+    progress(`Reading ${what}: ${howFar(reached)}`);
+    const { wait } = reached;
+    if (process.stderr.isTTY || isTold || !wait || wait.ms < LONG_WAIT_MS) return;
+    isTold = true;
+    say(
+      `Reading ${what} will take about ${roughly(wait.ms)}: ${wait.action} is called for one resource at a time, and AWS limits how often.`,
+    );
+  };
+}
+
 export async function withProgress<Result>(
-  read: (onProgress: (done: number, total: number) => void) => Promise<Result>,
+  read: (onProgress: (reached: Progress) => void) => Promise<Result>,
 ): Promise<Result> {
   try {
     progress("Reading AWS…");
-    return await read((done, total) => progress(`Reading AWS: ${done} of about ${total} listings`));
+    return await read(progressOfReading("AWS"));
   } finally {
     progress("");
   }

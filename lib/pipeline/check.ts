@@ -35,13 +35,14 @@ function mayBeAskedAbout({ workspaces, group }: Asking): (name: string) => boole
   return (name) => begins(name) || byAddress.has(name);
 }
 
-type Regions = Pick<Inventory, "regions" | "whyNotAllRegions" | "otherRegions">;
+type Regions = Pick<Inventory, "regions" | "whyNotAllRegions" | "otherRegions"> & Pick<CollectRequest, "connection">;
 
 /**
  * Without regions of its own, a request takes those of the states and of what their plans can harm, else the SDK's
  * default. A group is looked for in all, and so is what launches with a profile or role that a plan changes.
  */
-async function regionsToRead({ access, regions: asked, workspaces, group, isAlone }: LiveRequest): Promise<Regions> {
+async function regionsToRead(live: LiveRequest): Promise<Regions> {
+  const { access, regions: asked, workspaces, group, isAlone } = live;
   const harmed = isAlone
     ? dependencyChangesIn(workspaces)
         .filter(canHarm)
@@ -53,9 +54,13 @@ async function regionsToRead({ access, regions: asked, workspaces, group, isAlon
   const known = named.length > 0 ? named : unique([await defaultRegion(access.profile)]);
   if (!harmed.includes(GLOBAL) && (group === undefined || asked.length > 0)) return { regions: known };
 
-  const { regions, whyNotAll } = await (await import("@/lib/aws/regions")).withEnabledRegions(access, known);
-  if (asked.length === 0) return { regions, whyNotAllRegions: whyNotAll };
+  const { connect } = await import("@/lib/aws/collect");
+  const { regionsToStartIn, withEnabledRegions } = await import("@/lib/aws/regions");
+  const connection = live.connection ?? (await connect(access, regionsToStartIn(known)));
+  const { regions, whyNotAll } = await withEnabledRegions(connection, known);
+  if (asked.length === 0) return { connection, regions, whyNotAllRegions: whyNotAll };
   return {
+    connection,
     regions: asked,
     whyNotAllRegions: whyNotAll,
     otherRegions: regions.filter((region) => !asked.includes(region)),
@@ -64,9 +69,13 @@ async function regionsToRead({ access, regions: asked, workspaces, group, isAlon
 
 export async function readLive(live: LiveRequest): Promise<Inventory> {
   const { workspaces, scope, group, types, withRemedies, isAlone: _isAlone, onEstate, moreDemands, ...request } = live;
-  const [{ collect }, { regions, ...unread }] = await Promise.all([import("@/lib/aws/collect"), regionsToRead(live)]);
+  const [{ collect }, { regions, connection = live.connection, ...unread }] = await Promise.all([
+    import("@/lib/aws/collect"),
+    regionsToRead(live),
+  ]);
   const inventory = await collect({
     ...request,
+    connection,
     regions,
     wanted: (region) => wantedIn(workspaces, region),
     isAskedAbout: mayBeAskedAbout({ workspaces, scope, group }),

@@ -1,7 +1,8 @@
 // One account's part in a preview. It is the gate of the command line, on a snapshot.
 
 import type { Access } from "@/lib/aws/access";
-import { withEnabledRegions } from "@/lib/aws/regions";
+import { connect } from "@/lib/aws/collect";
+import { regionsToStartIn, withEnabledRegions } from "@/lib/aws/regions";
 import { groupBy, pick, unique } from "@/lib/base/collections";
 import { keyerFor } from "@/lib/base/digests";
 import { sealedIn } from "@/lib/base/sealing";
@@ -120,8 +121,8 @@ export async function readForPreview({ share, inputs, access, regions }: Preview
   };
 }
 
-export const enabledRegions = ({
+export const enabledRegions = async ({
   access,
   regions,
 }: Pick<PreviewReading, "access" | "regions">): ReturnType<typeof withEnabledRegions> =>
-  withEnabledRegions(access, regions);
+  withEnabledRegions(await connect(access, regionsToStartIn(regions)), regions);

@@ -1,9 +1,10 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Access } from "@/lib/aws/access";
-import { keyerFor } from "@/lib/base/digests";
+import { demandedWithLasting } from "@/lib/aws/lasting";
+import { keyDigests, keyerFor } from "@/lib/base/digests";
 import { unsealed } from "@/lib/base/sealing";
 import { inItsTurn } from "@/lib/base/turns";
-import { DAILY_KINDS } from "@/lib/catalog/listings";
+import { DAILY_KINDS, listingNamed } from "@/lib/catalog/listings";
 import { demandsOfDailyScan, demandsOfEveryScan } from "@/lib/engine/housekeeping/demands";
 import { unclaimedIn } from "@/lib/engine/owners";
 import { RELEASE } from "@/lib/engine/release";
@@ -28,6 +29,16 @@ export interface ScanRequest {
 
 const isDaily = ({ kind }: { kind: string }): boolean => DAILY_KINDS.includes(kind);
 
+/** What lasts from the last scan is keyed already. Keyed too, an answer that was just read is stored and digested alike. */
+function withLastingKeyed({ digestKey }: AccountInputs, read: Inventory): Inventory {
+  const listings = read.listings.map((listing) =>
+    listingNamed(listing.kind).lastsBy
+      ? { ...listing, items: keyDigests(listing.items, keyerFor(digestKey)) }
+      : listing,
+  );
+  return { ...read, listings };
+}
+
 /**
  * A state's version and a plan's id stand for their contents. It is keyed, since it covers digests of user data. The
  * daily listings come last, so that a scan without them can be told to repeat one with them.
@@ -50,7 +61,8 @@ export async function scan(request: ScanRequest): Promise<Scanned | Repeated> {
   function isUnchanged(read: Inventory): boolean {
     const isSettled = Date.parse(read.takenAt ?? "") < Number(last?.settledUntil);
     const isAskedFor = !withHousekeeping || read.listings.some(isDaily);
-    isSkipped = isSettled && isAskedFor && Boolean(last?.digest.startsWith(digestOfScan(inputs, read)));
+    isSkipped =
+      isSettled && isAskedFor && Boolean(last?.digest.startsWith(digestOfScan(inputs, withLastingKeyed(inputs, read))));
     return isSkipped;
   }
 
@@ -68,13 +80,20 @@ export async function scan(request: ScanRequest): Promise<Scanned | Repeated> {
     onEstate(estate) {
       if (inputs.scope === "account") unclaimed = unclaimedIn(estate).map(({ key }) => key);
     },
-    onProgress: (done, total) => progress.postMessage(done / total),
+    // The listings are the first half. The calls that they lead to can take far longer, or no time.
+    onProgress({ listings, calls }) {
+      const isListed = listings.done === listings.total;
+      progress.postMessage((listings.done / listings.total + (isListed ? calls.done / calls.total : 0)) / 2);
+    },
   });
   if (isSkipped) return { repeatedAt: inventory.takenAt ?? "" };
 
-  return inItsTurn(() => ({
-    ...concealedReading(inputs, inventory),
-    digest: digestOfScan(inputs, inventory),
-    unclaimed,
-  }));
+  return inItsTurn(() => {
+    const read = withLastingKeyed(inputs, inventory);
+    return {
+      ...concealedReading(inputs, { ...read, demanded: demandedWithLasting(read) }),
+      digest: digestOfScan(inputs, read),
+      unclaimed,
+    };
+  });
 }

@@ -46,11 +46,12 @@ export async function readEveryRegion(
   const { collect, connect } = await import("@/lib/aws/collect");
   const { defaultRegion } = await import("@/lib/aws/access");
   const named = request.regions.length > 0 ? request.regions : unique([await defaultRegion(request.access.profile)]);
-  const { home } = await connect(request.access, named);
-  const answer = await home.enabledRegions().catch(() => []);
+  const connection = await connect(request.access, named);
+  const answer = await connection.home.enabledRegions().catch(() => []);
   const enabled = answer.length > 0 ? answer : undefined;
   const inventory = await collect({
     ...request,
+    connection,
     regions: request.regions.length > 0 ? named : unique([...named, ...answer]),
     demands(read) {
       const estate = estateOf({ inventory: read, workspaces: [], scope: "account", now: new Date() });

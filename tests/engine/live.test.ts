@@ -20,6 +20,7 @@ import { alarms, brief } from "../support/cases";
 import { ACCOUNT, addLaterTypes, aFleet, REGION } from "../support/fleets";
 import { creating, planWith } from "../support/plans";
 import { startProxy } from "../support/proxy";
+import { askingOnce } from "../support/repeated-calls";
 
 let made: ReturnType<typeof aFleet>;
 let fleets: Fleet[];
@@ -47,7 +48,7 @@ async function checkLive({ group = undefined, access = {} } = {}) {
         state: stateIn({ name: fleet.region, bytes: bytesOf(fleet.state()) }),
       }));
   const question = { workspaces, scope: group ? "state" : "account", group };
-  const inventory = await readLive({ ...question, access, regions: group ? [REGION] : [] });
+  const inventory = await askingOnce(aws, () => readLive({ ...question, access, regions: group ? [REGION] : [] }));
   return check({ ...question, inventory, now: new Date() }, [], []);
 }
 const itemsOf = (listings, wanted) => listings.find(({ kind }) => kind === wanted).items;

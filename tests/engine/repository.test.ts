@@ -12,6 +12,7 @@ import { startStandIn } from "../support/aws-stand-in";
 import { startBucket } from "../support/bucket-stand-in";
 import { ACCOUNT, REGION } from "../support/fleets";
 import { fleetdiff } from "../support/program";
+import { askingOnce } from "../support/repeated-calls";
 import { inS3, SERVICE, serviceIn } from "../support/repositories";
 import { scratch } from "../support/scratch";
 
@@ -35,7 +36,7 @@ const run = (args, env = {}) =>
   fleetdiff(args, { AWS_ENDPOINT_URL: aws.url, AWS_ENDPOINT_URL_S3: bucket.url, HOME: scratch(), ...env });
 
 async function checked(args, env = {}) {
-  const { status, stdout, stderr } = await run(["check", ...args, "--format=json"], env);
+  const { status, stdout, stderr } = await askingOnce(aws, () => run(["check", ...args, "--format=json"], env));
   expect(status, stderr).not.toBe(1);
   const { accounts, findings, notChecked, notes } = JSON.parse(stdout);
   const drift = findings.filter(({ verdict }) => verdict === "drift");

@@ -6,6 +6,7 @@ import { startStandIn } from "../support/aws-stand-in";
 import { asBytes, checkFiles } from "../support/cases";
 import { ACCOUNT, addLaterTypes, aFleet, REGION } from "../support/fleets";
 import { fleetdiff } from "../support/program";
+import { askingOnce } from "../support/repeated-calls";
 import { aScalingGroup, diagnosisOf, minutesBefore, scalingWhere } from "../support/scaling";
 import { scratch } from "../support/scratch";
 
@@ -102,7 +103,8 @@ describe("on AWS", () => {
     aws = await startStandIn([home.fleet, far.fleet]);
   });
   afterEach(() => aws.close());
-  const run = (...args) => fleetdiff(["check", ...args], { AWS_ENDPOINT_URL: aws.url, AWS_REGION: REGION });
+  const run = (...args) =>
+    askingOnce(aws, () => fleetdiff(["check", ...args], { AWS_ENDPOINT_URL: aws.url, AWS_REGION: REGION }));
   const callsOf = (action) => aws.calls.filter((call) => call.action === action);
 
   it("looks in every enabled region, and tells namesakes apart", async () => {

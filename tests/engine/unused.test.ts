@@ -19,6 +19,7 @@ import {
 } from "../support/clutter";
 import { ACCOUNT, REGION } from "../support/fleets";
 import { fleetdiff } from "../support/program";
+import { askingOnce } from "../support/repeated-calls";
 import { fleetInSync } from "../support/rules";
 import { scratch } from "../support/scratch";
 
@@ -83,7 +84,8 @@ describe("of AWS", async () => {
     aws.answers = { DescribeLaunchTemplateVersions: ({ input }) => (input.LaunchTemplateId ? undefined : current) };
   });
   const env = { AWS_ENDPOINT_URL: aws.url, AWS_REGION: REGION };
-  const live = async (...args) => JSON.parse((await fleetdiff(["unused", "--format", "json", ...args], env)).stdout);
+  const live = async (...args) =>
+    JSON.parse((await askingOnce(aws, () => fleetdiff(["unused", "--format", "json", ...args], env))).stdout);
 
   it("finds the same, the oldest of each kind first", async () => {
     const report = await live();

@@ -16,6 +16,7 @@ import { startStandIn } from "../support/aws-stand-in";
 import { asBytes, CASE_NAMES, caseNamed, filesOfFleet, inputsOfFiles } from "../support/cases";
 import { ACCOUNT, aFleet, REGION } from "../support/fleets";
 import { fleetdiff } from "../support/program";
+import { askingOnce } from "../support/repeated-calls";
 import { fleetInSync, fleetWhere, lacking } from "../support/rules";
 import { scratch } from "../support/scratch";
 import { addSpares, SPARE, withInstance } from "../support/spares";
@@ -168,7 +169,9 @@ describe("regions", async () => {
   afterAll(aws.close);
   const live = async (args, answers = {}) => {
     aws.answers = answers;
-    return (await fleetdiff(["uses", ...args], { AWS_ENDPOINT_URL: aws.url, AWS_REGION: REGION })).status;
+    return (
+      await askingOnce(aws, () => fleetdiff(["uses", ...args], { AWS_ENDPOINT_URL: aws.url, AWS_REGION: REGION }))
+    ).status;
   };
 
   it("are all read by default, and a profile needs them all", async () => {

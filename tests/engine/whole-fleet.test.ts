@@ -8,13 +8,14 @@ import { check, readLive } from "@/lib/pipeline/check";
 import { usagesIn } from "@/lib/pipeline/uses";
 import { bytesOf, planOf } from "@/lib/samples/fleet";
 import { addCapacityProvider } from "@/lib/samples/group-parts";
-import { addNodeGroup, addRole } from "@/lib/samples/machines";
+import { addInstance, addNodeGroup, addRole } from "@/lib/samples/machines";
 import { IMAGES } from "@/lib/samples/surroundings";
 import { readPlan } from "@/lib/terraform";
 import { alarms } from "@/tests/support/cases";
 import { startStandIn } from "../support/aws-stand-in";
 import { brief } from "../support/cases";
 import { addLaterTypes, aFleet, REGION } from "../support/fleets";
+import { askingOnce } from "../support/repeated-calls";
 
 // Policies, schedules, hooks, EC2 Fleets, node groups, capacity providers, instances and roles, through the real SDK.
 
@@ -35,7 +36,7 @@ async function checkLive({ plan = undefined, cutDown = (state) => state, ...aske
   const state = cutDown(stateIn({ name: "main", bytes: bytesOf(made.fleet.state()) }));
   const workspaces = [{ id: "main", state, plan: plan && readPlan("plan", bytesOf(plan), SCHEMAS).plan }];
   const question = { workspaces, scope: "account", ...asked };
-  const inventory = await readLive({ ...question, access: {}, regions: [REGION] });
+  const inventory = await askingOnce(aws, () => readLive({ ...question, access: {}, regions: [REGION] }));
   return { inventory, ...check({ ...question, inventory, now: new Date() }, [], []) };
 }
 const callsOf = (name) => aws.calls.filter(({ action }) => action === name);
@@ -94,6 +95,25 @@ it("makes a call for each page, and for each resource only where a state points"
   ];
   // A node group in no state can launch from a template that is in one.
   expect(counts.map((name) => callsOf(name).length)).toEqual([3, 1, 1, 2]);
+});
+
+it("lets no other call wait behind those for user data, and counts them all", async () => {
+  for (let at = 0; at < 90; at++) addInstance(made.fleet, `more-${at}`);
+  const onProgress = vi.fn();
+  expect((await checkLive({ onProgress })).findings).toEqual([]);
+  const actions = aws.calls.map(({ action }) => action);
+  expect(actions.indexOf("DescribeVolumes")).toBeLessThan(actions.lastIndexOf("DescribeInstanceAttribute"));
+  // All but the one that asks who is calling.
+  const total = actions.length - 1;
+  expect(onProgress.mock.lastCall[0].calls).toEqual({ done: total, total });
+});
+
+it("does not take the versions for whole because further ones were asked for", async () => {
+  aws.answers.DescribeLaunchTemplateVersions = () => "UnauthorizedOperation";
+  const last = { demanded: [{ kind: "templateVersions", region: REGION, ids: [] }], isUnchanged: () => false };
+  const { inventory, findings } = await checkLive({ last });
+  expect(inventory.listings.find(({ kind }) => kind === "templateVersions").status).toBe("refused");
+  expect(alarms(findings)).toEqual([]);
 });
 
 it("is incomplete with a role that lacks permissions, and names the permissions to add", async () => {

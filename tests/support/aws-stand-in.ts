@@ -68,7 +68,7 @@ const ID_IN_ANSWER_OF: Record<string, string[]> = {
 };
 
 export interface StandIn extends Listening {
-  calls: (AwsCall & { at: number })[];
+  calls: (AwsCall & { at: number; isRefused?: boolean })[];
   latencyMs: number;
   /** Answers in place of the fleets', by action. A string is an error code. */
   answers: Record<string, (call: AwsCall) => Attributes | string | undefined>;
@@ -140,9 +140,11 @@ export async function startStandIn(fleets: Fleet[]): Promise<StandIn> {
     answers: {},
     ...(await listen(async (request, body, response) => {
       const call = callOf(request, body);
-      standIn.calls.push({ ...call, at: Date.now() });
+      const noted: StandIn["calls"][number] = { ...call, at: Date.now() };
+      standIn.calls.push(noted);
       if (standIn.latencyMs > 0) await setTimeout(standIn.latencyMs);
       const output = standIn.answers[call.action]?.(call) ?? outputOf(call);
+      noted.isRefused = typeof output === "string";
       if (typeof output === "string") refuse(response, call, output);
       else answer(response, call, output);
     })),

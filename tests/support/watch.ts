@@ -16,6 +16,7 @@ import { submitState } from "@/lib/store/states/sources";
 import { startStandIn } from "./aws-stand-in";
 import { freshPlace, openPlace } from "./database";
 import { aFleet } from "./fleets";
+import { askingOnce } from "./repeated-calls";
 
 export async function startWatch() {
   const installation = await openPlace(await freshPlace());
@@ -44,7 +45,7 @@ export async function startWatch() {
         await evaluateAccount(services, id);
         return result;
       },
-      scan: async () => runScan(services, (await queueScan(store, id)).id),
+      scan: () => askingOnce(aws, async () => runScan(services, (await queueScan(store, id)).id), `ASIA${id}`),
       summary: () => getAccount(store, id),
       findings: async (status = "open") =>
         (await listFindings(store, findingFilter.parse({ account: id, status }))).items,

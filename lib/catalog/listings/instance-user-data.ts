@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { textsOf } from "@/lib/base/values";
+import { textOf, textsOf } from "@/lib/base/values";
 import { defineListing, digestUserData } from "../listing";
+import { instances } from "./instances";
 import { SINGLE_INSTANCE_IDS } from "./single-instances";
 
 export const instanceUserData = defineListing({
@@ -19,5 +20,10 @@ export const instanceUserData = defineListing({
   use: "on-demand",
   holdsUserData: true,
   byId: { parameter: "InstanceId" },
+  // User data changes only while an instance is stopped, and each start gives it a new launch time.
+  lastsBy: {
+    listing: instances,
+    markOf: ({ State, LaunchTime }) => (State === "running" ? textOf(LaunchTime) : undefined),
+  },
   saved: { file: "user-data", args: "--attribute userData", ids: SINGLE_INSTANCE_IDS },
 });

@@ -3,7 +3,7 @@ import { pick, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, dig, recordOf, textOf } from "@/lib/base/values";
 import type { ItemOf } from "../listing";
-import { defineListing, filter, maybeText, maybeTexts } from "../listing";
+import { defineListing, filter, maybeText, maybeTexts, withTimes } from "../listing";
 
 const GROUP_TAG = "aws:autoscaling:groupName";
 const FLEET_TAGS = ["aws:ec2spot:fleet-request-id", "aws:ec2:fleet-id"];
@@ -11,6 +11,8 @@ const FLEET_TAGS = ["aws:ec2spot:fleet-request-id", "aws:ec2:fleet-id"];
 const schema = z.object({
   InstanceId: z.string(),
   State: maybeText,
+  /** Of its last start. Only of an instance in no group or fleet. */
+  LaunchTime: maybeText,
   ProfileArn: maybeText,
   Group: maybeText,
   Fleet: maybeText,
@@ -52,6 +54,19 @@ function usedBy(instance: Attributes): Attributes {
   };
 }
 
+function keepInstance(instance: Attributes): Attributes {
+  const membership = membershipOf(instance);
+  const isMember = membership.Group ?? membership.Fleet;
+  return {
+    InstanceId: instance.InstanceId,
+    State: dig(instance, "State", "Name"),
+    ProfileArn: dig(instance, "IamInstanceProfile", "Arn"),
+    ...membership,
+    ...usedBy(instance),
+    ...(!isMember && instance.LaunchTime ? withTimes(pick(instance, "LaunchTime"), "LaunchTime") : {}),
+  };
+}
+
 export const instances = defineListing({
   kind: "instances",
   noun: "instances",
@@ -65,14 +80,7 @@ export const instances = defineListing({
   key: "Reservations",
   schema,
   // A reservation that was saved without its instances stands for one that has no id, and is refused.
-  keep: ({ Instances = [{}] }) =>
-    blocksOf(Instances).map((instance) => ({
-      InstanceId: instance.InstanceId,
-      State: dig(instance, "State", "Name"),
-      ProfileArn: dig(instance, "IamInstanceProfile", "Arn"),
-      ...membershipOf(instance),
-      ...usedBy(instance),
-    })),
+  keep: ({ Instances = [{}] }) => blocksOf(Instances).map(keepInstance),
   id: (instance) => instance.InstanceId,
   use: "evidence",
   churns: true,

@@ -103,9 +103,21 @@ async function readMoreVersions(
   soFar: Listing<TemplateVersion>,
   keys: string[],
 ): Promise<Listing<TemplateVersion>> {
+  // Further answers do not make up for what it lacks.
+  if (soFar.status !== "whole") return soFar;
   const asked = new Set(soFar.asked);
   const fresh = keys.filter((key) => !asked.has(key));
-  const more = from.gather(templateVersions, await readPinned(from, fresh), [...asked, ...fresh]);
+  const reads = [...groupBy(fresh, parentIn).values()].map(async (same) => ({
+    same,
+    calls: await readPinned(from, same),
+  }));
+  // One template's failure leaves only its own versions unread.
+  const answered = (await Promise.all(reads)).filter(({ calls }) => calls.every(({ failure }) => !failure));
+  const more = from.gather(
+    templateVersions,
+    answered.flatMap(({ calls }) => calls),
+    [...asked, ...answered.flatMap(({ same }) => same)],
+  );
   return more.status === "whole" ? { ...more, items: [...soFar.items, ...more.items] } : soFar;
 }
 

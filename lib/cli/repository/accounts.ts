@@ -1,7 +1,7 @@
 // Reads each account that the states name, once. One that cannot be reached is a gap.
 
 import pLimit from "p-limit";
-import type { Access } from "@/lib/aws/access";
+import type { CollectRequest } from "@/lib/aws/collect";
 import { byText, pick, unique } from "@/lib/base/collections";
 import { isInputError, messageOf } from "@/lib/base/errors";
 import { listed } from "@/lib/base/words";
@@ -15,7 +15,7 @@ import { readLive } from "@/lib/pipeline/check";
 import type { Unread } from "@/lib/pipeline/combine";
 import { unread } from "@/lib/pipeline/combine";
 import type { AwsOptions } from "../read-aws";
-import { progress, readSavedIn, regionsAskedFor } from "../read-aws";
+import { progressOfReading, readSavedIn, regionsAskedFor } from "../read-aws";
 
 const ACCOUNTS_AT_ONCE = 4;
 
@@ -44,18 +44,22 @@ function savedReader(directory: string, options: AwsOptions, all: Workspace[], n
 async function liveReader(options: AwsOptions, all: Workspace[], notes: string[]): Promise<Reader> {
   const [{ connect }, { defaultRegion }] = await Promise.all([import("@/lib/aws/collect"), import("@/lib/aws/access")]);
   const { roleName, profile, externalId } = options;
-  const own = pick(options, "profile", "roleArn", "externalId");
+  const access = pick(options, "profile", "roleArn", "externalId");
   const asked = regionsAskedFor(options);
   const anywhere = asked.length > 0 ? asked : unique([...regionsIn(all), await defaultRegion(profile)]);
-  const { account: home, arn } = await connect(own, anywhere);
+  const own = { access, connection: await connect(access, anywhere) };
+  const { account: home, arn } = own.connection;
 
-  async function readWith(access: Access, account: string, question: Asking): Promise<Inventory | string> {
+  async function readWith(
+    way: Pick<CollectRequest, "access" | "connection">,
+    account: string,
+    question: Asking,
+  ): Promise<Inventory | string> {
     const named = asked.length > 0 ? asked : regionsIn(question.workspaces);
     const regions = named.length > 0 ? named : anywhere.slice(0, 1);
-    const onProgress = (done: number, total: number): void =>
-      progress(`Reading account ${account}: ${done} of about ${total} listings`);
+    const onProgress = progressOfReading(`account ${account}`);
     try {
-      return await readLive({ ...question, access, regions, expectedAccount: account, onProgress });
+      return await readLive({ ...question, ...way, regions, expectedAccount: account, onProgress });
     } catch (error) {
       if (!isInputError(error)) throw error;
       return messageOf(error);
@@ -67,7 +71,7 @@ async function liveReader(options: AwsOptions, all: Workspace[], notes: string[]
       return `These credentials answer for account ${home}. Give --role-name NAME, a role that they can assume there.`;
     if (!roleName) return readWith(own, account, question);
     const roleArn = `arn:${arn.split(":")[1]}:iam::${account}:role/${roleName}`;
-    const byRole = await readWith({ profile, roleArn, externalId }, account, question);
+    const byRole = await readWith({ access: { profile, roleArn, externalId } }, account, question);
     if (typeof byRole !== "string" || account !== home) return byRole;
     // An organization's own account often lacks the role that all the others have.
     notes.push(`Account ${home} was read with your own credentials, since they cannot assume ${roleName} there.`);

@@ -26,11 +26,19 @@ export interface Listing<Item = Attributes> {
 export const versionDigestOf = ({ kind, region }: Pick<Listing, "kind" | "region">, json: string): string =>
   sha256(`${kind} ${region}${json}`).slice(0, 32);
 
+/** An answer that holds for as long as another listing gives the same mark for its id. */
+export interface Lasting {
+  mark: string;
+  item: Attributes;
+}
+
 /** The ids that one listing was asked for on demand, whether it answered or not. */
 export interface Demanded {
   kind: string;
   region: string;
   ids: string[];
+  /** Only in what a scan leaves for the next. */
+  lasting?: Lasting[];
 }
 
 /** The aliases of another account, in a region where a plan changes its keys. */

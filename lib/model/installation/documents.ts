@@ -76,7 +76,17 @@ export const STORED = {
   alert: reader<Alert>("alert", z.looseObject({ event: text, title: text, findings: objects })),
   attribution: reader<Attribution>("attribution", z.looseObject({})),
   changeEvent: reader<ChangeEvent>("event", z.looseObject({ names: z.array(text), parameters: z.array(text) })),
-  demanded: reader<Demanded[]>("scan", z.array(z.object({ kind: text, region: text, ids: z.array(text) }))),
+  demanded: reader<Demanded[]>(
+    "scan",
+    z.array(
+      z.object({
+        kind: text,
+        region: text,
+        ids: z.array(text),
+        lasting: z.array(z.object({ mark: text, item: z.looseObject({}) })).optional(),
+      }),
+    ),
+  ),
   settings: reader<Record<string, number>>("setting", z.record(text, z.number())),
   headers: reader<ListingHeader[]>(
     "snapshot",

@@ -116,6 +116,18 @@ it("does not take the versions for whole because further ones were asked for", a
   expect(alarms(findings)).toEqual([]);
 });
 
+it("asks once for a parameter that the last scan wanted for housekeeping, and that a template now names", async () => {
+  made.web.launcher.aws.LaunchTemplateData.ImageId = "resolve:ssm:/golden";
+  aws.answers.GetParameters = () => ({ Parameters: [{ Name: "/golden", Value: IMAGES.current }] });
+  const demanded = [{ kind: "parameterImages", region: REGION, ids: ["/golden"] }];
+  await checkLive({ last: { demanded, isUnchanged: () => false } });
+  expect(callsOf("GetParameters")).toHaveLength(1);
+});
+
+it("would notice a reading that asks twice", async () => {
+  await expect(askingOnce(aws, () => checkLive().then(() => checkLive()))).rejects.toThrow("AWS was asked twice");
+});
+
 it("is incomplete with a role that lacks permissions, and names the permissions to add", async () => {
   aws.answers = Object.fromEntries(LATER_CALLS.map((name) => [name, () => "AccessDeniedException"]));
   const { head, findings } = await checkLive();

@@ -96,12 +96,12 @@ it("sees a stop, a change and a start between two scans, and in the middle of on
 });
 
 it("keeps neither a refusal nor the answer before it", async () => {
-  const { live, restartWith, scan, findings } = await withInstances();
+  const { live, restartWith, scan, summary } = await withInstances();
   restartWith(OTHER);
   live.refusal = "UnauthorizedOperation";
   await scan();
   expect(await scan()).toMatchObject({ asked: 1, drift: [] });
-  expect(JSON.stringify(await findings())).toContain("ec2:DescribeInstanceAttribute");
+  expect(JSON.stringify((await summary()).gaps)).toContain("ec2:DescribeInstanceAttribute");
   live.refusal = undefined;
   expect(await scan()).toMatchObject({ asked: 1, drift: ["user_data"] });
 });

@@ -40,7 +40,9 @@ async function laterScans(instances: number): Promise<{ unchanged: number; chang
     await database.settle();
     const open = await database.query(`SELECT FROM "Finding" WHERE status = 'open' AND verdict <> 'notice'`);
     if (open.length !== drifts) throw new Error(`The scan left ${open.length} findings, and not ${drifts}.`);
-    return aws.calls.length;
+    // CloudTrail is asked about a new finding later, and by another job.
+    const [scan] = await database.query(`SELECT max("finishedAt") AS "endedAt" FROM "Scan"`);
+    return aws.calls.filter(({ at }) => at <= Number(scan?.endedAt)).length;
   }
   const unchanged = await callsOfScan(0);
   web.group.aws.MaxSize = 9;

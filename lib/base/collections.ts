@@ -10,8 +10,10 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
   return groups;
 }
 
-export const unique = <T>(values: Iterable<T | undefined>): T[] =>
-  [...new Set(values)].filter((value): value is T => value !== undefined);
+export function unique<T>(values: Iterable<T | undefined>): T[] {
+  const distinct = Array.isArray(values) && values.length < 2 ? values : [...new Set(values)];
+  return distinct.filter((value): value is T => value !== undefined);
+}
 
 /** The one value that all agree on, if there is one. */
 export function sole<T>(values: Iterable<T | undefined>): T | undefined {
@@ -24,8 +26,11 @@ export function chunks<T>(values: T[], size: number): T[][] {
 }
 
 export function remembered<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as V;
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as V;
+  const value = compute();
+  cache.set(key, value);
+  return value;
 }
 
 export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
@@ -34,4 +39,22 @@ export function pick<T, K extends keyof T>(source: T, ...keys: K[]): Pick<T, K> 
   const picked = {} as Pick<T, K>;
   for (const key of keys) if (source[key] !== undefined) picked[key] = source[key];
   return picked;
+}
+
+/**
+ * `{ ...base, ...more }`, for what is made once for each resource. Node 20 gives each object that such a spread adds
+ * keys to a shape of its own, and all code that reads it is then several times slower.
+ */
+export const extended = <Base extends object, More extends object>(
+  base: Base,
+  more: More,
+): Omit<Base, keyof More> & More => Object.assign({}, base, more);
+
+/** For a pure function of a text that tends to come again and again. It keeps only the last few answers. */
+export function withLastAnswers<Answer>(answer: (text: string) => Answer, most = 64): (text: string) => Answer {
+  const answers = new Map<string, Answer>();
+  return (text) => {
+    if (answers.size >= most) answers.clear();
+    return remembered(answers, text, () => answer(text));
+  };
 }

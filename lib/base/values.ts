@@ -15,7 +15,7 @@ export const isUnknown = (value: unknown): value is Unknown => isRecord(value) &
 export const isDigest = (value: unknown): value is Digest => isRecord(value) && Array.isArray(value.$digest);
 export const isSecret = (value: unknown): value is Digest => isDigest(value) && value.secret === true;
 export const isBlock = (value: unknown): value is Attributes =>
-  isRecord(value) && !isUnknown(value) && !isDigest(value);
+  isRecord(value) && value.$unknown !== true && !Array.isArray(value.$digest);
 
 export const isBlank = (value: Json | undefined): boolean =>
   value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
@@ -24,7 +24,9 @@ export const isBlank = (value: Json | undefined): boolean =>
 export function isEmpty(value: Json | undefined): boolean {
   if (!value) return true;
   if (Array.isArray(value)) return value.every(isEmpty);
-  return isBlock(value) && Object.values(value).every(isEmpty);
+  if (!isBlock(value)) return false;
+  for (const name in value) if (!isEmpty(value[name])) return false;
+  return true;
 }
 
 export const textOf = (value: Json | undefined): string | undefined =>
@@ -35,7 +37,9 @@ export const blocksOf = (value: Json | undefined): Attributes[] => listOf(value)
 export const textsOf = (value: Json | undefined): string[] =>
   listOf(value).filter((item): item is string => typeof item === "string" && item !== "");
 
-export function dig(value: Json | undefined, ...steps: (string | number)[]): Json | undefined {
+export const dig = (value: Json | undefined, ...steps: (string | number)[]): Json | undefined => follow(value, steps);
+
+export function follow(value: Json | undefined, steps: readonly (string | number)[]): Json | undefined {
   let current = value;
   for (const step of steps) {
     if (Array.isArray(current)) current = current[Number(step)];
@@ -47,7 +51,9 @@ export function dig(value: Json | undefined, ...steps: (string | number)[]): Jso
 
 export function someLeaf(value: Json | undefined, test: (leaf: Json | undefined) => boolean): boolean {
   if (Array.isArray(value)) return value.some((item) => someLeaf(item, test));
-  return isBlock(value) ? Object.values(value).some((item) => someLeaf(item, test)) : test(value);
+  if (!isBlock(value)) return test(value);
+  for (const name in value) if (someLeaf(value[name], test)) return true;
+  return false;
 }
 
 /** Terraform knows it already, and another form of the plan would show it. */

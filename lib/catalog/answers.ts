@@ -32,7 +32,12 @@ export function itemsIn(listing: ListingDefinition, response: Attributes): Attri
   const held = response[listing.key] ?? undefined;
   if (held === undefined) return [];
   const entries: Attributes[] = listing.isSingle ? [isRecord(held) ? held : response] : listOf(held).map(entryOf);
-  const items = entries.flatMap<Attributes>((entry) => listing.keep?.(entry, response) ?? entry);
+  const items: Attributes[] = [];
+  for (const entry of entries) {
+    const kept = listing.keep?.(entry, response) ?? entry;
+    if (Array.isArray(kept)) for (const item of kept) items.push(item);
+    else items.push(kept);
+  }
   checkItems(listing, items);
   return items;
 }

@@ -1,6 +1,7 @@
 // What decides how an instance is launched, in one form for templates, launch configurations, groups and fleets.
+import { remembered } from "@/lib/base/collections";
 import type { Attributes, Json } from "@/lib/base/values";
-import { blocksOf, dig, isBlank, isEmpty, textsOf } from "@/lib/base/values";
+import { blocksOf, follow, isBlank, isEmpty, textsOf } from "@/lib/base/values";
 import type { Reference } from "./references";
 import { withoutPositions } from "./references";
 
@@ -70,13 +71,19 @@ export interface LaunchOption {
   settings: LaunchSettings;
 }
 
+/** The catalog's paths are few, and every resource of a type asks for the same ones. */
+const paths = new Map<string, { steps: string[]; key: string }>();
+const parsed = (path: string): { steps: string[]; key: string } =>
+  paths.get(path) ?? remembered(paths, path, () => ({ steps: path.split("."), key: withoutPositions(path) }));
+
 export const settingAt = <Value>(path: string, value: Value | undefined): Setting<Value> => ({
   value,
   path,
-  key: withoutPositions(path),
+  key: parsed(path).key,
 });
 
-const valueAt = (attributes: Attributes, path: string): Json | undefined => dig(attributes, ...path.split("."));
+export const valueAt = (attributes: Attributes, path: string): Json | undefined =>
+  follow(attributes, parsed(path).steps);
 
 export function textAt(attributes: Attributes, path: string): Setting<string> | undefined {
   const value = valueAt(attributes, path);
@@ -87,11 +94,12 @@ export function textAt(attributes: Attributes, path: string): Setting<string> | 
 export function textsAt(attributes: Attributes, path: string): Setting<string[]> | undefined {
   const value = valueAt(attributes, path);
   if (isEmpty(value)) return undefined;
-  const members = [value ?? null].flat();
-  const isKnown = members.every((member) => typeof member === "string");
+  const members = Array.isArray(value) ? value : [value ?? null];
+  if (!members.every((member) => typeof member === "string")) return settingAt<string[]>(path, undefined);
+  const parts = textsOf(members).join(",").split(",");
   return settingAt(
     path,
-    isKnown ? textsOf(members).flatMap((text) => text.split(",").map((part) => part.trim())) : undefined,
+    parts.map((part) => part.trim()),
   );
 }
 

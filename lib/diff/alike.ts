@@ -1,29 +1,63 @@
-// A short cut past `align`: most fields of most resources are spelled the very same in the state and in AWS.
+// A short cut past `align`: most fields of most resources are spelled the very same in the state and in AWS, or in
+// ways that plainly mean the same. Those need no rows and no canonical form.
 
-import { type Attributes, isBlank, isBlock, type Json } from "@/lib/base/values";
+import { type Attributes, isBlank, isBlock, isDigest, type Json, recordOf } from "@/lib/base/values";
 import { type Field, fieldsLeadingTo, isCompared } from "./field";
+
+type Value = Json | undefined;
 
 const comparedFields = fieldsLeadingTo(isCompared);
 
-const isUnset = (field: Field, value: Json | undefined): boolean =>
-  isBlank(value) || (value === false && field.type === "bool" && !field.awsDefault);
-
-function areAlike(field: Field, a: Json | undefined, b: Json | undefined): boolean {
-  if (a === b) return true;
-  if (!a || !b || typeof a !== "object" || typeof b !== "object") return isUnset(field, a) && isUnset(field, b);
-  if (Array.isArray(a) && Array.isArray(b))
-    return a.length === b.length && a.every((each, at) => areAlike(field, each, b[at]));
-  if (field.fields && isBlock(a) && isBlock(b))
-    return !comparedFields(field.fields).some((inner) => mayDiffer(inner, a, b));
-  return JSON.stringify(a) === JSON.stringify(b);
+function isUnset({ type, awsDefault, zeroCounts, nesting, presenceMatters, fields }: Field, value: Value): boolean {
+  if (isBlank(value)) return true;
+  if (value === false) return type === "bool" && !awsDefault;
+  if (value === 0) return type === "number" && !zeroCounts;
+  const only = Array.isArray(value) && value.length === 1 ? value[0] : value;
+  if (!isBlock(only)) return awsDefault !== undefined && only === awsDefault;
+  return nesting === "single" && !presenceMatters && fields !== undefined && areBlocksAlike(fields, only, {});
 }
 
-/** A view, or a split of disks, reads more than its own attribute. */
-const mayDiffer = (field: Field, state: Attributes, aws: Attributes): boolean =>
-  field.view !== undefined ||
-  field.members !== undefined ||
-  !areAlike(field, state[field.name], aws[field.name]) ||
-  field.also?.some((name) => !areAlike(field, state[name], aws[name])) === true;
+function areBlocksAlike(fields: readonly Field[], state: Attributes, aws: Attributes): boolean {
+  for (const field of comparedFields(fields)) if (mayDiffer(field, state, aws)) return false;
+  return true;
+}
+
+function areListsAlike(field: Field, a: Json[], b: Json[]): boolean {
+  if (a.length !== b.length) return false;
+  if (a.every((each, at) => areAlike(field, each, b[at]))) return true;
+  if (field.type !== "strings" || field.ordered) return false;
+  const sorted = b.toSorted();
+  return a.toSorted().every((each, at) => each === sorted[at]);
+}
+
+function areAlike(field: Field, a: Value, b: Value): boolean {
+  if (a === b) return true;
+  // A state has text where AWS has a flag.
+  if (field.type === "tristate" && typeof b === "boolean") return a === String(b);
+  if (isBlank(a) || isBlank(b)) return isUnset(field, a) && isUnset(field, b);
+  if (Array.isArray(a) && Array.isArray(b)) return areListsAlike(field, a, b);
+  if (field.type === "userData" && isDigest(a) && isDigest(b) && !a.secret) return a.$digest[0] === b.$digest[0];
+  return field.fields !== undefined && isBlock(a) && isBlock(b) && areBlocksAlike(field.fields, a, b);
+}
+
+/** With those that the provider's default_tags add. */
+const tagsIn = ({ name, also }: Field, owner: Attributes): Attributes =>
+  also?.[0] && owner[also[0]] ? { ...recordOf(owner[also[0]]), ...recordOf(owner[name]) } : recordOf(owner[name]);
+
+function areTagsAlike(a: Attributes, b: Attributes): boolean {
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => a[key] === b[key]);
+}
+
+function mayDiffer(field: Field, state: Attributes, aws: Attributes): boolean {
+  const { name, also, view } = field;
+  if (field.type === "map") return !areTagsAlike(tagsIn(field, state), tagsIn(field, aws));
+  // Which disk is the root depends on the image.
+  if (field.holdsDisks && field.members) return true;
+  if (also?.some((other) => !areAlike(field, state[other], aws[other]))) return true;
+  if (!view) return !areAlike(field, state[name], aws[name]);
+  return !areAlike(field, view(state, { state, aws }), view(aws, { state, aws }));
+}
 
 /** Leaves out only fields that cannot differ. */
 export const fieldsThatMayDiffer = (fields: readonly Field[], state: Attributes, aws: Attributes): Field[] =>

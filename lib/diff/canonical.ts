@@ -14,9 +14,13 @@ function leafText(value: Json | undefined, surroundings: Surroundings): string {
 
 function collectionText(field: Field, value: Json | undefined, surroundings: Surroundings): string {
   const written = (Array.isArray(value) ? value : [value]).map((item) => leafText(item, surroundings));
-  const members = (
-    field.joined ? written.flatMap((item) => item.split(",").map((part) => part.trim())) : written
-  ).filter(Boolean);
+  const parts = field.joined
+    ? written
+        .join(",")
+        .split(",")
+        .map((part) => part.trim())
+    : written;
+  const members = parts.filter(Boolean);
   return (field.ordered || members.length < 2 ? members : [...new Set(members)].sort()).join(SEPARATOR);
 }
 

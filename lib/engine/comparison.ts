@@ -25,6 +25,8 @@ export interface Comparison {
   surroundings: Surroundings;
   /** AWS's side in the state's shape. Present when AWS has it and its settings were read. */
   aws?: Attributes;
+  /** By `sharedAnalysis`. */
+  analyses: unknown[];
 }
 
 function leavesOfItem(value: Json | undefined, found: string[] = []): string[] {
@@ -36,8 +38,9 @@ function leavesOfItem(value: Json | undefined, found: string[] = []): string[] {
 
 /** Finds the clear text of a secret in the plan that was just read, or among what AWS shows on the same resource. */
 function revealerFor({ live, workspace }: Target, keyer: Keyer | undefined): Surroundings["reveal"] {
-  const byKeying = new Map<boolean, Map<string, string>>();
+  let byKeying: Map<boolean, Map<string, string>> | undefined;
   return ({ $digest, keyed }) => {
+    byKeying ??= new Map();
     const texts = remembered(byKeying, keyed === true, () => {
       const digestOf = (text: string): string => (keyed && keyer ? keyedDigestOf(text, keyer) : sha256(text));
       // AWS leaves out a flag that is false, so it need not be among the leaves.
@@ -85,19 +88,21 @@ export const comparisonOf = (estate: Estate, resource: Resource): Comparison => 
   lookups: estate.world.in(resource.region),
   surroundings: surroundingsOf(estate, resource),
   aws: awsAttributesOf(estate, resource),
+  analyses: [],
 });
+
+const NOTHING = Symbol();
+let analysisCount = 0;
 
 /** For an analysis that several rules read. It is done once for a resource, and kept only while that is being judged. */
 export function sharedAnalysis<Result>(
   analyse: (comparison: Comparison) => Result,
 ): (comparison: Comparison) => Result {
-  const results = new WeakMap<Comparison, Result>();
+  const slot = analysisCount++;
   return (comparison) => {
-    const known = results.get(comparison);
-    if (known !== undefined || results.has(comparison)) return known as Result;
-    const result = analyse(comparison);
-    results.set(comparison, result);
-    return result;
+    comparison.analyses[slot] ??= analyse(comparison) ?? NOTHING;
+    const result = comparison.analyses[slot];
+    return (result === NOTHING ? undefined : result) as Result;
   };
 }
 

@@ -47,6 +47,8 @@ export interface Inputs {
   foreignAliases?: ForeignAliases[];
 }
 
+const newMap = (): Map<unknown, unknown> => new Map();
+
 /** All that the rules can see: the inputs, joined and indexed. */
 export class Estate {
   readonly world: World;
@@ -93,7 +95,7 @@ export class Estate {
 
   /** Each once, though several states may claim it. */
   distinct(): Resource[] {
-    return [...this.byKey.keys()].flatMap((key) => this.resourceAt(key) ?? []);
+    return [...this.byKey.keys()].map((key) => this.resourceAt(key)).filter((resource) => resource !== undefined);
   }
 
   claimsOn(key: string): Resource[] {
@@ -102,8 +104,8 @@ export class Estate {
 
   /** Works something out once for each `key`. */
   once<Result>(what: unknown, key: unknown, work: () => Result): Result {
-    const results = this.results.get(what) ?? remembered(this.results, what, () => new Map());
-    return (results.get(key) as Result | undefined) ?? remembered(results as Map<unknown, Result>, key, work);
+    const results = remembered(this.results, what, newMap);
+    return remembered(results as Map<unknown, Result>, key, work);
   }
 
   /** Of several claims on one key, the one that speaks for it. */

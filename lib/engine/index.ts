@@ -49,7 +49,7 @@ export function reconcile(estate: Estate, table = judge(estate)): Reconciliation
       return inScope.has(subject) || bearsOnPlan;
     return !isResource || inScope.has(subject) || (judged.has(subject) && rule.verdict === "broken");
   }
-  const rows = table.rows.filter((row) => row.result.outcome !== "passed" && isAskedAbout(row));
+  const rows = table.open.filter(isAskedAbout);
   const workspaces = inputs.group === undefined ? inputs.workspaces : [];
 
   const reached = [...resources, ...bystandersOf(estate)].filter(

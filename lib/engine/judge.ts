@@ -9,13 +9,16 @@ import { lowerWhatIsNotEarned } from "./launch/earned";
 import type { Resource, Target } from "./resource";
 import { targetOfState } from "./resource";
 import type { Results } from "./results";
-import { listOfResults } from "./results";
+import { listOfResults, notApplicable } from "./results";
 import type { Rule } from "./rule";
 import { heldBack } from "./rules/unknown/state-unsettled";
 import { Table } from "./table";
 
+const NOTHING_TO_CHECK = notApplicable();
+
 function fill(table: Table, estate: Estate, rules: Rule[], resources: Resource[]): void {
   function add(rule: Rule, subject: Target, results: Results): void {
+    if (results === NOTHING_TO_CHECK) return;
     if (Array.isArray(results)) {
       for (const result of results) add(rule, subject, result);
       return;

@@ -33,7 +33,10 @@ function ownSecrets(estate: Estate, resource: Resource): string[] {
   const pinned = estate.graph.launchesFrom(resource).map(({ source }) => source?.attributes);
   const texts: string[] = [];
   for (const aws of unique([comparison.aws, ...pinned])) {
-    const rows = rowsWhere(comparedRows({ ...comparison, aws }), (row) => !row.children && isSensitive(row));
+    const rows = rowsWhere(
+      comparedRows({ ...comparison, aws, analyses: [] }),
+      (row) => !row.children && isSensitive(row),
+    );
     for (const { cells, field } of rows)
       for (const leaf of SIDES.flatMap((side) => cells[side]?.raw ?? [])) {
         const text = isSecret(leaf) ? comparison.surroundings.reveal(leaf) : leaf;
@@ -71,15 +74,18 @@ function secretsMetBy(estate: Estate, key: string): string[] {
 }
 
 /** A resource's own secrets, and those of what it launches from, which its chain and its findings repeat. */
-export function secretsOf(estate: Estate, key: string): string[] {
+export const secretsOf = (estate: Estate, key: string): string[] =>
+  estate.once(secretsOf, key, () => secretsAround(estate, key));
+
+function secretsAround(estate: Estate, key: string): string[] {
   const launches = [estate.graph, estate.plannedGraph].flatMap((graph) => graph?.launchesOf({ key }) ?? []);
   const sources = launches.map(({ sourceKey }) => sourceKey);
   const own = unique([key, ...sources]).flatMap((each) =>
-    estate.once(secretsOf, each, () =>
+    estate.once(ownSecrets, each, () =>
       unique(estate.claimsOn(each).flatMap((resource) => ownSecrets(estate, resource))),
     ),
   );
-  return [...own, ...estate.once(secretsMetBy, key, () => secretsMetBy(estate, key)), ...secretsOfPlans(estate)];
+  return [...own, ...secretsMetBy(estate, key), ...secretsOfPlans(estate)];
 }
 
 /** As written, as quoted in HCL, and as the name at the end of an ARN. */

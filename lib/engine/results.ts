@@ -1,6 +1,6 @@
 // What a check says. There is a word for every way out of one, so that silence never stands for any.
 
-import { pick } from "@/lib/base/collections";
+import { extended, pick } from "@/lib/base/collections";
 import type { Reference } from "@/lib/catalog/references";
 import type { ListingKind, Unread } from "@/lib/model/aws/lookups";
 import type { Finding } from "@/lib/model/findings/finding";
@@ -88,6 +88,10 @@ export type Result = Passed | Failed | Unknown | NotApplicable;
 /** An empty list would say nothing, so it does not compile. */
 export type Results = Result | [Result, ...Result[]];
 
+/** The same result, said of something in particular. */
+export const saidOf = <Given extends Result>(result: Given, about: Partial<Given> | About): Given =>
+  extended(result, about) as Given;
+
 const PASSED: Passed = { outcome: "passed" };
 const UNUSED: Passed = { outcome: "passed", isUnused: true };
 const NOT_APPLICABLE: NotApplicable = { outcome: "not-applicable" };
@@ -95,10 +99,10 @@ const NOT_APPLICABLE: NotApplicable = { outcome: "not-applicable" };
 export const passed = (): Passed => PASSED;
 /** The setting that the rule is about is not set. That repairs a fault in it, and is not worth listing. */
 export const unused = (): Passed => UNUSED;
-export const failed = (problem: Problem): Failed => ({ ...problem, outcome: "failed" });
+export const failed = (problem: Problem): Failed => ({ outcome: "failed", ...problem });
 /** A finding that it ends is closed with this reason, and does not count as repaired. */
 export const notApplicable = (reason?: string): NotApplicable =>
-  reason ? { ...NOT_APPLICABLE, reason } : NOT_APPLICABLE;
+  reason ? { outcome: "not-applicable", reason } : NOT_APPLICABLE;
 
 export const cannotKnow = (reason: string): Unknown => ({ outcome: "unknown", kind: "cannot-know", reason });
 /** The gap of a planned value that was not shown. */

@@ -8,7 +8,7 @@ import type { StateResource } from "@/lib/model/terraform/inputs";
 import type { Target } from "./resource";
 
 /** Resources that own part of a judged one, from every state, by the id of what they belong to. */
-export type Siblings = Pick<Map<string, StateResource[]>, "get">;
+export type Siblings = Pick<Map<string, StateResource[]>, "get" | "size">;
 
 export function siblingsIn(resources: StateResource[]): Map<string, StateResource[]> {
   const siblings = new Map<string, StateResource[]>();
@@ -23,6 +23,7 @@ export function siblingsOf(
   { awsId, name, region, stored, type: ownType }: Target,
   type?: string,
 ): StateResource[] {
+  if (siblings.size === 0) return [];
   const agrees = (a: string | undefined, b: string | undefined): boolean => !a || !b || a === b;
   const aliases = (stored && typeNamed(ownType)?.aliasesIn?.(stored.attributes)) ?? [];
   return unique([awsId ?? name, ...aliases])

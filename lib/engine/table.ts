@@ -14,22 +14,35 @@ export interface CheckRow {
 /** All that an evaluation found. Findings, Readiness, the chain, the gate and resolving only read it. */
 export class Table {
   readonly rows: CheckRow[] = [];
+  /** The rows that failed or are unknown, which are few. */
+  readonly open: CheckRow[] = [];
   private readonly bySubject = new Map<string, CheckRow[]>();
   private readonly byLauncher = new Map<string, CheckRow[]>();
+  private indexed = 0;
 
   add(row: CheckRow): void {
     this.rows.push(row);
-    append(this.bySubject, row.subject.key, row);
-    if (row.result.launchers && row.result.origin !== "plan")
-      for (const { key } of row.result.launchers) append(this.byLauncher, key, row);
+    const { outcome } = row.result;
+    if (outcome === "failed" || outcome === "unknown") this.open.push(row);
+  }
+
+  /** A check that finds nothing wrong never looks a row up, so the indexes wait until something does. */
+  private index(): void {
+    for (let row = this.rows[this.indexed]; row; row = this.rows[++this.indexed]) {
+      append(this.bySubject, row.subject.key, row);
+      const { launchers, origin } = row.result;
+      if (launchers && origin !== "plan") for (const { key } of launchers) append(this.byLauncher, key, row);
+    }
   }
 
   about(key: string): CheckRow[] {
+    this.index();
     return this.bySubject.get(key) ?? [];
   }
 
   /** The checks on the next launch of a group or fleet as AWS is, whichever resource holds the setting. */
   ofLaunch({ key }: Pick<Target, "key">): CheckRow[] {
+    this.index();
     return this.byLauncher.get(key) ?? [];
   }
 }

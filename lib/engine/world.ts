@@ -34,9 +34,11 @@ export interface PlannedListing extends Listing {
 class Indexed {
   private readonly indexes = new Map<unknown, Map<unknown, unknown[]>>();
   readonly asked: Set<string> | undefined;
+  readonly doubts: PlannedListing["doubts"] | undefined;
 
   constructor(readonly listing: Listing & Partial<PlannedListing>) {
     this.asked = listing.asked && new Set(listing.asked);
+    this.doubts = listing.doubts;
   }
 
   where<Item>(by: IndexBy<Item>, value: string): Item[] {
@@ -82,13 +84,20 @@ export class World {
     }
   }
 
+  get isRecording(): boolean {
+    return this.recorder.log !== undefined;
+  }
+
   in(region: string): Lookups {
     return this.regions.get(region) ?? remembered(this.regions, region, () => this.lookupsIn(region));
   }
 
   private lookupsIn(region: string): Lookups {
-    const indexOf = ({ kind, isGlobal }: ListingKind<never>): Indexed | undefined =>
-      this.listings.get(kind)?.get(isGlobal ? GLOBAL : region);
+    const here = new Map<string, Indexed | undefined>();
+    for (const [kind, byRegion] of this.listings)
+      here.set(kind, byRegion.get(listingNamed(kind).isGlobal ? GLOBAL : region));
+    const indexOf = ({ kind }: ListingKind<never>): Indexed | undefined => here.get(kind);
+    const unread = new Map<ListingKind, Unread>();
     const note = (listing: ListingKind<never>, isRead: boolean, id?: string): void => {
       this.recorder.log?.push({ listing: listing as ListingKind, region, id, isRead });
     };
@@ -97,19 +106,24 @@ export class World {
     const absence = (listing: ListingKind<never>, itemId?: string): Gone | Unread => {
       const id = itemId === undefined ? undefined : (listing.askedAs?.(itemId) ?? itemId);
       const indexed = indexOf(listing);
-      const planned = itemId === undefined ? undefined : indexed?.listing.doubts?.get(itemId);
+      const planned = itemId === undefined ? undefined : indexed?.doubts?.get(itemId);
       if (planned || (itemId && indexed?.listing.gone?.has(itemId))) return planned ?? GONE;
       const speaksForIt = indexed?.listing.status === "whole" && (id === undefined || (indexed.asked?.has(id) ?? true));
       note(listing, speaksForIt, id);
 
+      if (speaksForIt) return GONE;
       const kind = listing as ListingKind;
-      return speaksForIt ? GONE : { status: "unread", listing: kind, reason: reasonFor(kind, indexed?.listing) };
+      return remembered(unread, kind, () => ({
+        status: "unread",
+        listing: kind,
+        reason: reasonFor(kind, indexed?.listing),
+      }));
     };
     const findBy = <Item>(listing: ListingKind<Item>, by: IndexBy<Item>, value: string): Lookup<Item> => {
-      const item = matching(listing, by, value)[0];
-      const { doubts, made } = indexOf(listing)?.listing ?? {};
-      if (item === undefined || doubts?.has(value)) return absence(listing, value);
-      if (!made?.has(item)) note(listing, true, listing.askedAs?.(value) ?? value);
+      const indexed = indexOf(listing);
+      const item = indexed?.where(by, value)[0];
+      if (item === undefined || indexed?.doubts?.has(value)) return absence(listing, value);
+      if (this.isRecording && !indexed?.listing.made?.has(item)) note(listing, true, listing.askedAs?.(value) ?? value);
       return { status: "found", item };
     };
     const noted = <Item>(listing: ListingKind<Item>, items: Item[] = [], value?: string): Item[] => {

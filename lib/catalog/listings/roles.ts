@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { extended } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { dig } from "@/lib/base/values";
 import { lastSegment } from "@/lib/model/aws/arn";
-import { canonicalPolicy, coversAction, statementsIn, stringsIn } from "../iam-policy";
+import { canonicalPolicy, coversAction, policyReader, statementsIn, stringsIn } from "../iam-policy";
 import { defineListing, maybeFlag, maybeText, maybeTexts, optional } from "../listing";
 
 export const roleSchema = z.object({
@@ -26,20 +27,24 @@ function servicesIn(statements: Attributes[]): string[] {
   );
 }
 
-export function keepRole({ RoleName, Arn, AssumeRolePolicyDocument: document }: Attributes): Attributes {
+const trustIn = policyReader((document): Attributes | undefined => {
   const statements = statementsIn(document)?.filter((statement) => coversAction(statement, "sts:AssumeRole"));
-  if (!statements) return { RoleName, Arn, IsTrustDamaged: document ? true : undefined };
+  if (!statements) return undefined;
   // A Deny with a condition, or for all but some, may well not apply.
   const denied = servicesIn(
     statements.filter(({ Effect, Condition, Principal }) => Effect === "Deny" && !Condition && Principal),
   );
   return {
-    RoleName,
-    Arn,
     TrustedServices: servicesIn(statements.filter(({ Effect }) => Effect === "Allow")),
     DeniedServices: denied.length > 0 ? denied : undefined,
   };
-}
+});
+
+export const keepRole = ({ RoleName, Arn, AssumeRolePolicyDocument: document }: Attributes): Attributes => ({
+  RoleName,
+  Arn,
+  ...(trustIn(document) ?? { IsTrustDamaged: document ? true : undefined }),
+});
 
 export const roles = defineListing({
   kind: "roles",
@@ -50,7 +55,7 @@ export const roles = defineListing({
   token: "Marker",
   key: "Roles",
   schema: roleSchema,
-  keep: (role) => ({ ...keepRole(role), Path: role.Path, TrustPolicy: canonicalPolicy(role.AssumeRolePolicyDocument) }),
+  keep: (role) => extended(keepRole(role), { Path: role.Path, TrustPolicy: canonicalPolicy(role.AssumeRolePolicyDocument) }),
   // IAM names ignore case.
   id: (role) => role.RoleName.toLowerCase(),
   use: "needed",

@@ -1,8 +1,8 @@
-import { unique } from "@/lib/base/collections";
+import { extended, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
-import { blocksOf, dig, isBlock, isEmpty, recordOf, textOf, textsOf } from "@/lib/base/values";
+import { blocksOf, isBlock, isEmpty, recordOf, textOf, textsOf } from "@/lib/base/values";
 import type { LaunchOption, LaunchSettings, Market, Setting } from "../launch-settings";
-import { blockAt, settingAt, textAt, textsAt } from "../launch-settings";
+import { blockAt, settingAt, textAt, textsAt, valueAt } from "../launch-settings";
 import type { Reference } from "../references";
 import { templateReference } from "../references";
 import { REFERS_TO } from "../referents";
@@ -18,7 +18,7 @@ export const hasMixedPolicy = (group: Attributes): boolean =>
 function marketsOf(group: Attributes): Setting<Market[]> {
   const path = "mixed_instances_policy.0.instances_distribution";
   const { on_demand_base_capacity: base, on_demand_percentage_above_base_capacity: share = 100 } = recordOf(
-    dig(group, ...path.split("."), 0),
+    valueAt(group, `${path}.0`),
   );
   if (typeof share !== "number") return settingAt(path, ["on-demand", "spot"]);
   const onDemand: Market[] = share > 0 || base ? ["on-demand"] : [];
@@ -61,28 +61,27 @@ function ownSettings(group: Attributes): LaunchSettings {
 }
 
 function templateAt(group: Attributes, path: string): Reference | undefined {
-  const specification = dig(group, ...path.split("."));
+  const specification = valueAt(group, path);
   return isBlock(specification) && !isEmpty(specification) ? templateReference(specification, path) : undefined;
 }
 
 /** An override's type and image replace the template's, and its own template replaces the group's. */
 function mixedOptions(group: Attributes, own: LaunchSettings): LaunchOption[] {
   const source = templateAt(group, `${MIXED}.launch_template_specification.0`);
-  const settings = { ...own, markets: marketsOf(group) };
+  const settings = extended(own, { markets: marketsOf(group) });
   const options: LaunchOption[] = [];
-  for (const [at, override] of blocksOf(dig(group, ...MIXED.split("."), "override")).entries()) {
+  for (const [at, override] of blocksOf(valueAt(group, `${MIXED}.override`)).entries()) {
     if (isEmpty(override)) continue;
     const path = `${MIXED}.override.${at}`;
     options.push({
       source: templateAt(group, `${path}.launch_template_specification.0`) ?? source,
       path,
-      settings: {
-        ...settings,
+      settings: extended(settings, {
         instanceType: textAt(group, `${path}.instance_type`),
         requirements: blockAt(group, `${path}.instance_requirements`),
         image: textAt(group, `${path}.image_id`),
         maxSize: Number(override.weighted_capacity || 1) === 1 ? own.maxSize : undefined,
-      },
+      }),
     });
   }
   return options.length > 0 ? options : [{ source, settings }];
@@ -94,6 +93,11 @@ export function groupLaunchOptions(group: Attributes): LaunchOption[] {
   const configuration = textAt(group, "launch_configuration");
   const source =
     templateAt(group, "launch_template.0") ??
-    (configuration && { ...configuration, to: REFERS_TO.launchConfiguration, value: configuration.value ?? "" });
+    (configuration && {
+      to: REFERS_TO.launchConfiguration,
+      value: configuration.value ?? "",
+      path: configuration.path,
+      key: configuration.key,
+    });
   return source ? [{ source, settings }] : [];
 }

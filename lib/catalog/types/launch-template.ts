@@ -25,11 +25,8 @@ import { defineType, EC2_TAG_CALLS } from "../resource-type";
 import { templateLaunchSettings } from "./launch-template-launches";
 
 /** A template as the provider reads it: one version's data, with the template's own name, tags and version numbers. */
-export const templateSource = (template: Template, version: TemplateVersion): Attributes => ({
-  ...version.LaunchTemplateData,
-  ...template,
-  Description: version.VersionDescription,
-});
+export const templateSource = (template: Template, version: TemplateVersion): Attributes =>
+  Object.assign({}, version.LaunchTemplateData, template, { Description: version.VersionDescription });
 
 /** The nearest name that a template can have. */
 export const asTemplateName = (name: string): string =>

@@ -14,15 +14,18 @@ import { findSource } from "./sources";
 function heldBy(target: Target, settings: LaunchSettings, into: Settings = {}): Settings {
   for (const name of Object.keys(settings) as (keyof LaunchSettings)[]) {
     const setting = settings[name];
-    if (setting) (into as Record<string, unknown>)[name] = Object.assign({ target }, setting);
+    if (setting)
+      (into as Record<string, unknown>)[name] = { target, value: setting.value, path: setting.path, key: setting.key };
   }
   return into;
 }
 
+/** Each override of a group starts from the same. */
+const settingsOf = (source: Source): LaunchSettings =>
+  (source.settings ??= source.resource.definition.launchSettings?.(source.attributes) ?? {});
+
 function effectiveSettings(launcher: Target, option: LaunchOption, source: Source | undefined): Settings {
-  const inherited = source
-    ? heldBy(source.resource, source.resource.definition.launchSettings?.(source.attributes) ?? {})
-    : {};
+  const inherited = source ? heldBy(source.resource, settingsOf(source)) : {};
   const { launchingRoles } = inherited;
   const settings = heldBy(launcher, option.settings, inherited);
   if (option.settings.requirements) settings.instanceType = undefined;

@@ -88,7 +88,7 @@ function lowered(rule: RuleFacts, result: Failed, reprieves: Reprieve[]): Partia
 /** It runs once all the rules about launches have spoken, since ways can be stopped by different ones. */
 export function lowerWhatIsNotEarned(estate: Estate, table: Table): void {
   const changes: [Failed, Partial<Failed>][] = [];
-  for (const row of table.rows) {
+  for (const row of table.open) {
     const { result } = row;
     if (result.outcome !== "failed" || result.origin === "plan" || !result.launchers?.length) continue;
     const rule = reportedAs(row);

@@ -38,6 +38,8 @@ export interface Source {
   version?: number;
   /** The settings as AWS gives them. Absent for what is only planned. */
   inAws?: Attributes;
+  /** Its own, once a launch has asked for them. */
+  settings?: LaunchSettings;
 }
 
 export interface LaunchGraph {

@@ -11,8 +11,8 @@ import { plannedValuesOf } from "../plan/planned";
 import { causesInPlan, evidenceOfCauses, planCanChange } from "../plan/touched";
 import type { Resource, Target } from "../resource";
 import { isLauncher, namesOfAll } from "../resource";
-import type { About, Failed, Passed, Result, Results, RuleFacts } from "../results";
-import { failed, notApplicable, orElse, passed, unknown } from "../results";
+import type { About, Failed, Result, Results, RuleFacts } from "../results";
+import { failed, notApplicable, orElse, passed, saidOf, unknown } from "../results";
 import type { Rule } from "../rule";
 import { launchAtRisk } from "../rules/launch/launch-at-risk";
 import { launchOfItsOwn } from "./build-graph";
@@ -38,11 +38,40 @@ interface Judgement {
   results: LaunchResult[];
 }
 
-function judgeLaunch(rule: Definition, estate: Estate, when: When, launch: Launch): LaunchResult {
-  const { settings, launcher, source, isIncomplete, unread } = launch;
-  if (unread) return { ...unknown(unread), unreported: "The rule about what was not read says so." };
-  if (isIncomplete) return notApplicable("What it launches from is gone, or known only after apply.");
-  return rule.judge(settings, { estate, aws: estate.awsAt(when, launcher.region), when, launcher, source });
+/** All the ways in which one group or fleet can launch. Each is judged once, though both it and its template ask. */
+class Ways {
+  private readonly launchings: Launching[];
+  private readonly judged = new Map<Definition, LaunchResult[]>();
+
+  constructor(
+    estate: Estate,
+    when: When,
+    readonly launches: Launch[],
+  ) {
+    this.launchings = launches.map(({ launcher, source }) => ({
+      estate,
+      aws: estate.awsAt(when, launcher.region),
+      when,
+      launcher,
+      source,
+    }));
+  }
+
+  resultsOf(rule: Definition): LaunchResult[] {
+    let results = this.judged.get(rule);
+    if (!results) {
+      results = this.launches.map((launch, at) => judgeLaunch(rule, launch, this.launchings[at] as Launching));
+      this.judged.set(rule, results);
+    }
+    return results;
+  }
+}
+
+const FROM_NOTHING = notApplicable("What it launches from is gone, or known only after apply.");
+
+function judgeLaunch(rule: Definition, { settings, isIncomplete, unread }: Launch, launching: Launching): LaunchResult {
+  if (unread) return saidOf(unknown(unread), { unreported: "The rule about what was not read says so." });
+  return isIncomplete ? FROM_NOTHING : rule.judge(settings, launching);
 }
 
 /** The launches of a group or fleet, or those of everything that launches from a template, by launcher. */
@@ -61,23 +90,20 @@ function launchesBearingOn({ estate, resource }: Comparison, graph: LaunchGraph 
   ];
 }
 
-const launchesOf = sharedAnalysis(
-  (comparison): Record<When, Launch[][]> => ({
-    now: launchesBearingOn(comparison, comparison.estate.graph),
-    planned: launchesBearingOn(comparison, comparison.estate.plannedGraph),
-  }),
-);
-
-/** A launch is judged once, though both its group and its template ask. */
-const resultsOn = (rule: Definition, estate: Estate, when: When, launches: Launch[]): LaunchResult[] =>
-  estate.once(rule, launches, () => launches.map((launch) => judgeLaunch(rule, estate, when, launch)));
+const waysOf = sharedAnalysis((comparison): Record<When, Ways[]> => {
+  const { estate } = comparison;
+  const at = (when: When, graph: LaunchGraph | undefined): Ways[] =>
+    launchesBearingOn(comparison, graph).map((launches) =>
+      estate.once(Ways, launches, () => new Ways(estate, when, launches)),
+    );
+  return { now: at("now", estate.graph), planned: at("planned", estate.plannedGraph) };
+});
 
 function judgementsOf(rule: Definition, comparison: Comparison, when: When): Judgement[] {
-  const { estate, resource } = comparison;
-  return launchesOf(comparison)[when].map((launches) => ({
-    launcher: launches[0]?.launcher ?? resource,
-    launches,
-    results: resultsOn(rule, estate, when, launches),
+  return waysOf(comparison)[when].map((ways) => ({
+    launcher: ways.launches[0]?.launcher ?? comparison.resource,
+    launches: ways.launches,
+    results: ways.resultsOf(rule),
   }));
 }
 
@@ -142,33 +168,44 @@ function failureOf(
   });
 }
 
+function onLauncher(result: Exclude<LaunchResult, LaunchFault>, about: About): Result {
+  if (result.outcome === "unknown") return saidOf(result, about);
+  return result === passed() && about.launchers ? { outcome: "passed", launchers: about.launchers } : result;
+}
+
 /** What is no fault of this resource: the ways that pass, are unknown, or fail on another's setting. */
 function otherResults(resource: Resource, { launcher, results }: Judgement, origin: About["origin"]): Result[] {
   const launchers = launcher.key === resource.key && origin !== "plan" ? [launcher] : undefined;
-  const others = unique(results).flatMap((result): Result | [] => {
-    if (!isLaunchFault(result)) return result;
-    return result.at.target.key === resource.key
-      ? []
-      : notApplicable(`It now fails on a setting of ${result.at.target.name}.`);
-  });
-  return others.map((result) => {
-    if (result.outcome === "unknown") return { ...result, target: launcher, origin, launchers };
-    return result === passed() && launchers ? { ...result, launchers } : result;
-  });
+  const others: Result[] = [];
+  for (const result of unique(results)) {
+    if (!isLaunchFault(result)) others.push(onLauncher(result, { target: launcher, origin, launchers }));
+    else if (result.at.target.key !== resource.key)
+      others.push(notApplicable(`It now fails on a setting of ${result.at.target.name}.`));
+  }
+  return others;
 }
 
 /** Most resources have one way of launching and no plan, and it shows no fault. Nothing need be added up for those. */
 function onlyResultOf(rule: Definition, comparison: Comparison): Result | undefined {
-  const { estate, resource } = comparison;
-  const { now } = launchesOf(comparison);
-  const launches = now[0];
-  if (estate.future || now.length !== 1 || launches?.length !== 1) return undefined;
-  const result = resultsOn(rule, estate, "now", launches)[0];
-  if (!result || result.outcome === "failed" || result.outcome === "unknown") return undefined;
-  return result === passed() && launches[0]?.launcher === resource ? passedLaunchOf(comparison) : result;
+  const only = onlyWayOf(comparison);
+  const result = only?.ways.resultsOf(rule)[0];
+  if (!only || !result || result.outcome === "failed") return undefined;
+  return result === passed() ? only.passed : onLauncher(result, only.about);
 }
 
-const passedLaunchOf = sharedAnalysis(({ resource }): Passed => ({ outcome: "passed", launchers: [resource] }));
+const onlyWayOf = sharedAnalysis((comparison) => {
+  const { estate, resource } = comparison;
+  const [ways, ...otherWays] = waysOf(comparison).now;
+  const [launch, ...others] = ways?.launches ?? [];
+  if (estate.future || !ways || !launch || otherWays.length + others.length > 0) return undefined;
+  const { launcher } = launch;
+  const about: About = {
+    target: launcher,
+    origin: "live",
+    launchers: launcher.key === resource.key ? [launcher] : undefined,
+  };
+  return { ways, about, passed: onLauncher(passed(), about) };
+});
 
 function check(rule: Definition, comparison: Comparison): Results {
   const { estate, resource } = comparison;

@@ -25,9 +25,9 @@ export type ReferenceRule = Rule & { check(comparison: Comparison): Results };
 const follows = ({ to }: Definition, reference: Reference): boolean =>
   Array.isArray(to) ? to.includes(reference.to) && !isLeaked(reference.value) : to(reference);
 
-function judgeReference(definition: Definition, reference: Reference, following: Following): ValueResult | undefined {
+function judgeReference(definition: Definition, reference: Reference, following: Following): ValueResult {
   const { knowsThePlan, judge } = definition;
-  if (!follows(definition, reference)) return undefined;
+
   const { estate, target, when } = following;
   const isDestroyed =
     when === "planned" && estate.future?.destroyed(reference.to.listing, target.region, reference.value);
@@ -37,6 +37,7 @@ function judgeReference(definition: Definition, reference: Reference, following:
 }
 
 export function referenceRule(definition: Definition): ReferenceRule {
+  const isFollowed = (reference: Reference): boolean => follows(definition, reference);
   return {
     ...definition,
     check(comparison) {
@@ -44,16 +45,18 @@ export function referenceRule(definition: Definition): ReferenceRule {
       const { now, planned } = launchablesOf(comparison);
       if (now.length + planned.length === 0) return notApplicable();
       const uses = referenceUsesOf(comparison);
-      if (!uses.all.some((reference) => follows(definition, reference))) return unused();
+      if (!uses.all.some(isFollowed)) return unused();
       const results = resultsOfUses(definition, comparison, uses, (reference, when) =>
-        judgeReference(definition, reference, { estate, target, aws: estate.awsAt(when, target.region), when }),
+        isFollowed(reference)
+          ? judgeReference(definition, reference, { estate, target, aws: estate.awsAt(when, target.region), when })
+          : undefined,
       );
       return [unused(), ...results];
     },
     checkState(estate, workspace) {
       const results = rejectedReferencesIn(estate, workspace).flatMap(({ target, reference }): Result | [] => {
         const following: Following = { estate, target, aws: estate.world.in(target.region), when: "now" };
-        const result = judgeReference(definition, reference, following);
+        const result = isFollowed(reference) ? judgeReference(definition, reference, following) : undefined;
         if (result?.outcome !== "failed") return result ? { ...result, target, origin: "plan", reference } : [];
         const more: Partial<Problem> = { origin: "plan", values: { plan: reference.value } };
         return failureAt(definition, target, reference, result, "AWS refused it during the apply.", more);

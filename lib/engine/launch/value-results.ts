@@ -14,7 +14,7 @@ import { causesInPlan, evidenceOfCauses, launchersNeeding, planCanChange } from 
 import type { Resource, Target } from "../resource";
 import { namesOfAll, nounOf } from "../resource";
 import type { About, Failed, Problem, Result, RuleFacts } from "../results";
-import { failed } from "../results";
+import { failed, saidOf } from "../results";
 import type { Rule } from "../rule";
 import { consequenceFor, consequenceOfPlan } from "./consequences";
 import type { When } from "./graph";
@@ -122,8 +122,8 @@ function resultNow(rule: RuleFacts, comparison: Comparison, use: Use<Written>, r
     return { outcome: "passed", attributeKey, reference, launchers: use.users, isUnused: result.isUnused };
   const about = { attributeKey, reference, launchers: use.users };
   if (result.outcome === "unknown")
-    return { ...result, ...about, unreported: result.unreported ?? whyUnreported(comparison, use) };
-  if (result.outcome !== "failed") return { ...result, ...about };
+    return saidOf(result, { unreported: result.unreported ?? whyUnreported(comparison, use), ...about });
+  if (result.outcome !== "failed") return saidOf(result, about);
 
   const { path, stated } = inState(comparison, use.value);
   return failureAt(
@@ -195,23 +195,23 @@ export function resultsOfUses<Value extends Written>(
 ): Result[] {
   const { estate, resource } = comparison;
   const results: Result[] = [];
-  const failing = new Set<string>();
+  const failing: string[] = [];
 
-  for (const [identity, use] of uses.now) {
+  for (const use of uses.now.values()) {
     const judged = judge(use.value, "now");
     if (!judged) continue;
     const result = resultNow(rule, comparison, use, judged);
     results.push(result);
     if (result.outcome !== "failed") continue;
-    failing.add(identity);
-    const later = uses.planned.get(identity);
+    failing.push(use.identity);
+    const later = uses.planned.get(use.identity);
     const staysInUse = later !== undefined && (later.users.length > 0 || use.users.length === 0);
     result.repairedByPlan = estate.future && (!staysInUse || judge(use.value, "planned")?.outcome === "passed");
   }
 
   for (const [identity, use] of uses.planned) {
     const present = new Set(uses.now.get(identity)?.users.map(({ key }) => key));
-    const isNothingNew = failing.has(identity) && use.users.every(({ key }) => present.has(key));
+    const isNothingNew = failing.includes(identity) && use.users.every(({ key }) => present.has(key));
     const isLeftOver = !resource.workspace && use.users.length === 0;
     const judged = isNothingNew || isLeftOver ? undefined : judge(use.value, "planned");
     if (judged?.outcome === "failed") results.push(failureAfterPlan(rule, comparison, use, judged));

@@ -9,7 +9,7 @@ import { findItem, resourceKeyOf, unreadOf } from "@/lib/catalog/resource-type";
 import { speaksFor, whyNotKept } from "@/lib/catalog/schemas";
 import { LAUNCHER_TYPES, RESOURCE_TYPES } from "@/lib/catalog/types";
 import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
-import { fromAws } from "@/lib/diff/from-aws";
+import { fieldFromAws } from "@/lib/diff/from-aws";
 import { GLOBAL } from "@/lib/model/aws/inventory";
 import type { Lookups, Unread } from "@/lib/model/aws/lookups";
 import { GONE } from "@/lib/model/aws/lookups";
@@ -26,7 +26,7 @@ import { nounsHarmedIn, touchesOn } from "../../plan/touched";
 import type { Target } from "../../resource";
 import { isLauncher, titleOf } from "../../resource";
 import type { Results, Unknown } from "../../results";
-import { asFinding, cannotKnow, notApplicable, passedUnless, SENSITIVE_VALUES, unknown } from "../../results";
+import { asFinding, cannotKnow, notApplicable, passedUnless, SENSITIVE_VALUES, saidOf, unknown } from "../../results";
 import type { Rule } from "../../rule";
 import type { LookedUp } from "../../world";
 
@@ -56,12 +56,18 @@ function unreadParts({ estate, resource, surroundings }: Comparison): Unknown[] 
     listingNamed(listing.kind).use === "on-demand";
   if (!live || awsSideOf(estate, resource)[1].filter(isLacking).length === 0) return [];
 
-  return definition.fields.flatMap((field) => {
-    const [, lookups] = world.recording(() => fromAws([field], live.source ?? live.item, surroundings));
-    const absences = lookups.filter(isLacking).map(({ listing, region, id }) => world.in(region).absence(listing, id));
-    const about = { attributeKey: field.name, concernsPlan: acts(resource.change) };
-    return absences.flatMap((absence) => (absence.status === "unread" ? { ...unknown(absence), ...about } : []));
-  });
+  const source = live.source ?? live.item;
+  const parts: Unknown[] = [];
+  for (const field of definition.fields) {
+    if (typeof field.api !== "function" && !field.fields) continue;
+    const [, lookups] = world.recording(() => fieldFromAws(field, source, surroundings));
+    for (const { listing, region, id } of lookups.filter(isLacking)) {
+      const absence = world.in(region).absence(listing, id);
+      if (absence.status === "unread")
+        parts.push(saidOf(unknown(absence), { attributeKey: field.name, concernsPlan: acts(resource.change) }));
+    }
+  }
+  return parts;
 }
 
 /** No launch check can judge a planned value that it cannot see. */
@@ -107,14 +113,11 @@ function groupsBehind({ resource, lookups }: Comparison): Unknown[] {
 
 /** A template's older versions are judged through what launches from them. */
 function unlistedUsers({ estate, resource, lookups }: Comparison): Unknown[] {
+  const judged = (): ResourceType[] => LAUNCHER_TYPES.filter(({ type }) => estate.judges(type));
   const unread =
-    resource.definition.launchSettings &&
-    unreadLaunchers(
-      lookups,
-      LAUNCHER_TYPES.filter(({ type }) => estate.judges(type)),
-    );
+    resource.definition.launchSettings && estate.once(unlistedUsers, lookups, () => unreadLaunchers(lookups, judged()));
   return unread && estate.inputs.group === undefined
-    ? [{ ...unknown(unread), unreported: "It is listed once for the region." }]
+    ? [saidOf(unknown(unread), { unreported: "It is listed once for the region." })]
     : [];
 }
 
@@ -123,9 +126,10 @@ function checkResource(comparison: Comparison): Results {
   const { presence, stored, definition, workspace, awsId } = resource;
   if (stored?.deposed) return notApplicable();
   // Looked up again, so that the collector learns of it.
-  const found =
-    awsId && presence.status !== "out-of-reach" ? findItem(definition, lookups, awsId, stored?.attributes) : GONE;
-  if (found.status === "found") definition.describe(found.item, lookups);
+  if (estate.world.isRecording && awsId && presence.status !== "out-of-reach") {
+    const found = findItem(definition, lookups, awsId, stored?.attributes);
+    if (found.status === "found") definition.describe(found.item, lookups);
+  }
 
   if (presence.status !== "unread")
     return passedUnless([

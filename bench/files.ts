@@ -61,6 +61,13 @@ function leanAccount(resources: number): Account {
   return { state: fleet.state(), listings: fleet.listings(), counts };
 }
 
+export async function* start(): AsyncIterable<Result> {
+  const { check } = commandsFor(recordedAccount(12));
+  const { own, bare } = await compare(31, { own: check, bare: { argv: [process.execPath, "-e", "0"] } });
+  const work = "`check --aws-json` on 12 resources, against `node -e 0`";
+  yield { work, unit: "ms", measured: own.ms, against: bare.ms, target: { atMost: 2.5 } };
+}
+
 export async function* files(): AsyncIterable<Result> {
   for (const [shape, accountOf] of Object.entries({ "as Terraform writes them": recordedAccount, lean: leanAccount })) {
     const { check, parse, small } = await compare(5, {

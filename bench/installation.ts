@@ -5,6 +5,7 @@ import pg from "pg";
 import { bytesOf, type Fleet } from "@/lib/samples/fleet";
 import { REGION } from "@/tests/support/fleets";
 import type { Client } from "@/tests/support/program";
+import { THIS_PROGRAM } from "./programs";
 
 /** Half a year ahead, so that scans come only when `startRound` says. */
 const RARELY = `0 0 1 ${((new Date().getUTCMonth() + 6) % 12) + 1} *`;
@@ -37,11 +38,11 @@ export interface Watcher {
 }
 
 /** Looks on through a connection of its own, so that the server is asked nothing. */
-export async function watchDatabase(url: string | undefined): Promise<Watcher> {
+export async function watchDatabase(url: string | undefined, { accounts } = THIS_PROGRAM): Promise<Watcher> {
   const client = new pg.Client(url);
   await client.connect();
   const query = async (sql: string): Promise<pg.QueryResultRow[]> => (await client.query(sql)).rows;
-  const unfinished = `SELECT FROM "Account" JOIN "AccountStatus" USING (id) WHERE "inputsVersion" > "evaluatedVersion" OR "nextRunAt" <= now()
+  const unfinished = `SELECT FROM ${accounts} WHERE "inputsVersion" > "evaluatedVersion" OR "nextRunAt" <= now()
     UNION ALL SELECT FROM "Scan" WHERE "activeFor" IS NOT NULL
     UNION ALL SELECT FROM "Delivery" WHERE "dueAt" IS NOT NULL
     UNION ALL SELECT FROM pgboss.job WHERE name = 'attribute' AND start_after <= now() AND state = 'created' LIMIT 1`;

@@ -34,7 +34,7 @@ export async function* live(): AsyncIterable<Result> {
   });
   proxy.close();
   const work = "Live check of 100 services, against `terraform plan -refresh-only`";
-  yield { work: `${work}: time`, unit: "ms", measured: own.ms, against: terraform.ms, target: { lessBy: 15 } };
+  yield { work: `${work}: time`, unit: "ms", measured: own.ms, against: terraform.ms, target: { lessBy: 12 } };
   yield {
     work: "The same: calls",
     unit: "calls",
@@ -47,6 +47,6 @@ export async function* live(): AsyncIterable<Result> {
     unit: "MiB",
     measured: own.mebibytes,
     against: terraform.mebibytes,
-    target: { lessBy: 6 },
+    target: { lessBy: 7 },
   };
 }

@@ -2,7 +2,8 @@ import { rmSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import { SCRATCH } from "@/tests/support/scratch";
 import { calls } from "./calls";
-import { files } from "./files";
+import { changes } from "./changes";
+import { files, start } from "./files";
 import { fixes } from "./fixes";
 import { live } from "./live";
 import { organization } from "./organization";
@@ -16,9 +17,9 @@ import { states } from "./states";
 import { storage } from "./storage";
 import { unchanged } from "./unchanged";
 
-const USUAL = { unchanged, storage, states, rules, files, roots, fixes, live, calls, pages };
+const USUAL = { unchanged, storage, states, rules, start, files, roots, fixes, live, calls, pages };
 /** These set up 2,000 accounts, so they run only when they are named. */
-const PARTS: Record<string, () => AsyncIterable<Result>> = { ...USUAL, organization, preview };
+const PARTS: Record<string, () => AsyncIterable<Result>> = { ...USUAL, changes, organization, preview };
 
 const asked = process.argv.slice(2);
 const stray = asked.find((name) => !(name in PARTS));

@@ -1,4 +1,6 @@
 // `fleetdiff check DIR` on 100 root modules, against ten.
+import assert from "node:assert/strict";
+import { unique } from "@/lib/base/collections";
 import { Fleet } from "@/lib/samples/fleet";
 import { startStandIn } from "@/tests/support/aws-stand-in";
 import { startBucket } from "@/tests/support/bucket-stand-in";
@@ -23,7 +25,11 @@ async function repositoryOf(count: number): Promise<Command & { close(): void }>
   return {
     argv: checkWith(scratch(files)),
     env: { AWS_ENDPOINT_URL: aws.url, AWS_ENDPOINT_URL_S3: bucket.url },
-    verify: finds({ drift: count }),
+    verify(report) {
+      finds({ drift: count })(report);
+      const calls = aws.calls.splice(0).map(({ action, input }) => JSON.stringify([action, input]));
+      assert.deepEqual(calls, unique(calls), "The account must be read once.");
+    },
     close() {
       aws.close();
       bucket.close();

@@ -4,15 +4,16 @@ import type { Launched } from "@/tests/support/program";
 import { launch } from "@/tests/support/program";
 import type { Watcher } from "./installation";
 import { cpuMsOf, mebibytesOf, pidOfPostgres } from "./meters";
+import type { Program } from "./programs";
 
 export class Workers {
   readonly running: Launched[] = [];
   private cpuMsOfKilled = 0;
 
-  constructor(private readonly env: Record<string, string | undefined>) {}
+  constructor(private readonly env: Record<string, string | undefined>, private readonly program: Program) {}
 
   start(): void {
-    this.running.push(launch(["worker"], this.env));
+    this.running.push(launch(["worker"], this.env, this.program.command));
   }
 
   async killOne(): Promise<void> {
@@ -31,8 +32,8 @@ export class Workers {
 }
 
 export interface RoundMeter {
-  /** Prints one line about the round. */
-  measure(name: string, round: () => Promise<void>): Promise<void>;
+  /** Prints one line about the round, and gives its milliseconds. */
+ measure(name: string, round: () => Promise<void>): Promise<number>;
 }
 
 export async function roundMeter(server: Launched, workers: Workers, database: Watcher): Promise<RoundMeter> {
@@ -61,6 +62,7 @@ export async function roundMeter(server: Launched, workers: Workers, database: W
       const used = Object.entries(after).map(([what, value]) => `${Math.round(value - (before[what] ?? 0))} ${what}`);
       const size = Math.round(after["MB more on disk"] ?? 0);
       console.error(`${name}: ${used.join(", ")} (now ${size}). At most ${Math.round(peak)} MiB in a worker.`);
+ return 1000 * (Number(after["s in all"]) - Number(before["s in all"]));
     },
   };
 }

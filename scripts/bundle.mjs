@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { billOfMaterials } from "./sbom.mjs";
+import { shakeableSchemas } from "./sdk-schemas.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -31,7 +32,8 @@ const { metafile } = await build({
   minifySyntax: true,
   external: Object.keys(dependencies),
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
-  metafile: true,
+  plugins: [shakeableSchemas],
+metafile: true,
   logLevel: "warning",
 });
 

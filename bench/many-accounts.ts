@@ -31,7 +31,6 @@ function change(fleet: Fleet, round: number): void {
 const countsAfter = (rounds: number, { drift = 0 }: Counts): Counts =>
   rounds === 0 ? { drift } : { drift: drift + 2 * rounds, missing: rounds, broken: rounds };
 
-
 /** The accounts, on a stand-in for AWS. */
 export interface Accounts {
   fleets: Fleet[];
@@ -63,7 +62,11 @@ export async function startAccounts(): Promise<Accounts> {
 }
 
 /** Every account has one snapshot for each round, and exactly the findings that were caused. */
-async function verifyAccounts({ query }: Watcher, program: Program, { changes, counts: expected }: Accounts): Promise<void> {
+async function verifyAccounts(
+  { query }: Watcher,
+  program: Program,
+  { changes, counts: expected }: Accounts,
+): Promise<void> {
   const rows = await query(`SELECT counts, "snapshotSeq", failures, "blindSpots" FROM ${program.accounts}`);
   assert.equal(rows.length, ACCOUNTS);
   for (const { counts, ...row } of rows)
@@ -85,7 +88,6 @@ function verifyAlerts(messages: (Alert & { id: string })[], rounds: number): voi
   }
   console.error(`${distinct.length} alerts, of which ${messages.length - distinct.length} were sent again.`);
 }
-
 
 export interface Installation {
   admin: Client;

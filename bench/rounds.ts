@@ -10,7 +10,10 @@ export class Workers {
   readonly running: Launched[] = [];
   private cpuMsOfKilled = 0;
 
-  constructor(private readonly env: Record<string, string | undefined>, private readonly program: Program) {}
+  constructor(
+    private readonly env: Record<string, string | undefined>,
+    private readonly program: Program,
+  ) {}
 
   start(): void {
     this.running.push(launch(["worker"], this.env, this.program.command));
@@ -33,7 +36,7 @@ export class Workers {
 
 export interface RoundMeter {
   /** Prints one line about the round, and gives its milliseconds. */
- measure(name: string, round: () => Promise<void>): Promise<number>;
+  measure(name: string, round: () => Promise<void>): Promise<number>;
 }
 
 export async function roundMeter(server: Launched, workers: Workers, database: Watcher): Promise<RoundMeter> {
@@ -62,7 +65,7 @@ export async function roundMeter(server: Launched, workers: Workers, database: W
       const used = Object.entries(after).map(([what, value]) => `${Math.round(value - (before[what] ?? 0))} ${what}`);
       const size = Math.round(after["MB more on disk"] ?? 0);
       console.error(`${name}: ${used.join(", ")} (now ${size}). At most ${Math.round(peak)} MiB in a worker.`);
- return 1000 * (Number(after["s in all"]) - Number(before["s in all"]));
+      return 1000 * (Number(after["s in all"]) - Number(before["s in all"]));
     },
   };
 }

@@ -1,9 +1,9 @@
 // Bundles the command line, the server and its worker threads into dist/.
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { relative } from "node:path";
+import { build } from "rolldown";
 import { billOfMaterials } from "./sbom.mjs";
-import { shakeableSchemas } from "./sdk-schemas.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -11,31 +11,41 @@ const sourceDigest = createHash("sha256");
 for (const file of readdirSync("lib", { recursive: true }).sort())
   if (/(?<!\.test)\.ts$/.test(file)) sourceDigest.update(readFileSync(`lib/${file}`));
 
+const ENTRIES = {
+  cli: "lib/cli/main.ts",
+  "db-worker": "lib/store/database/db-worker.ts",
+  "task-worker": "lib/jobs/task-worker.ts",
+};
+
 mkdirSync("dist", { recursive: true });
 for (const name of readdirSync("dist")) if (name.endsWith(".js")) rmSync(`dist/${name}`);
-const { metafile } = await build({
-  entryPoints: {
-    cli: "lib/cli/main.ts",
-    "db-worker": "lib/store/database/db-worker.ts",
-    "task-worker": "lib/jobs/task-worker.ts",
-  },
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  // The ES modules of the AWS SDK, from which unused commands can be dropped.
-  mainFields: ["module", "main"],
-  define: { SOURCE_DIGEST: JSON.stringify(sourceDigest.digest("hex")) },
-  minifyWhitespace: true,
-  minifySyntax: true,
-  external: Object.keys(dependencies),
-  banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
-  plugins: [shakeableSchemas],
-metafile: true,
-  logLevel: "warning",
-});
+// Each is built alone. Sharing files between them would cut the command line into dozens, and each delays its start.
+const builds = Object.entries(ENTRIES).map(([name, input]) =>
+  build({
+    input: { [name]: input },
+    platform: "node",
+    external: (id) => Object.keys(dependencies).some((each) => id === each || id.startsWith(`${each}/`)),
+    preserveEntrySignatures: "allow-extension",
+    // The ES modules of the AWS SDK, from which unused commands can be dropped.
+    resolve: { mainFields: ["module", "main"] },
+    transform: { target: "node20", define: { SOURCE_DIGEST: JSON.stringify(sourceDigest.copy().digest("hex")) } },
+    checks: { eval: false, ineffectiveDynamicImport: false, ineffectiveChunkOptimization: false },
+    output: {
+      dir: "dist",
+      chunkFileNames: `${name}-[name]-[hash].js`,
+      comments: false,
+      // All that loads at the start is one file, and so is what every client of the SDK needs.
+      codeSplitting: {
+        groups: [
+          { name: "start", tags: ["$initial"], priority: 1 },
+          { name: "sdk", test: /node_modules.@(smithy|aws-sdk)\b/, minShareCount: 10 },
+        ],
+      },
+      minify: process.env.P ? false : { mangle: false },
+    },
+  }),
+);
+const chunks = (await Promise.all(builds)).flatMap(({ output }) => output);
 
 // The parser of Terraform code. Its grammar's package would build a native module, so only this file is taken from it.
 const COPIED = {
@@ -44,5 +54,5 @@ const COPIED = {
 };
 for (const [from, to] of Object.entries(COPIED)) copyFileSync(from, to);
 
-const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+const bundled = chunks.flatMap(({ moduleIds = [] }) => moduleIds).map((file) => relative(".", file));
 writeFileSync("dist/sbom.json", `${JSON.stringify(billOfMaterials([...bundled, ...Object.keys(COPIED)]), null, 2)}\n`);

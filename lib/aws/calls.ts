@@ -24,7 +24,7 @@ type Sdk = Record<string, new (argument: object) => Client>;
 /** As in what the CLI prints. It changes the answer in place, which costs a fraction of a copy. */
 function withDatesAsText(answer: object): Attributes {
   const parts = answer as Record<string, unknown>;
-  for (const name of Array.isArray(answer) ? answer.keys() : Object.keys(answer)) {
+  for (const name in parts) {
     const part = parts[name];
     if (part instanceof Date) parts[name] = part.toJSON();
     else if (typeof part === "object" && part !== null) withDatesAsText(part);

@@ -6,13 +6,14 @@ import { fleets } from "@/lib/catalog/listings/fleets";
 import { groups } from "@/lib/catalog/listings/groups";
 import { launchConfigurations } from "@/lib/catalog/listings/launch-configurations";
 import { templates } from "@/lib/catalog/listings/templates";
+import { SERVICES } from "@/lib/catalog/services";
 import type { Demanded } from "@/lib/model/aws/inventory";
 import { GLOBAL, type Inventory, type Listing } from "@/lib/model/aws/inventory";
 import type { Patience } from "./access";
 import { type Access, openSession, type Session } from "./access";
 import { RegionApi } from "./calls";
 import { BY_ORGANIZATION, describeFailure, TAGS_REFUSED } from "./failures";
-import { notYetAnswered, withAnswers, withDemanded } from "./on-demand";
+import { askEarly, notYetAnswered, withAnswers, withDemanded } from "./on-demand";
 import { longestOf, type Progress } from "./progress";
 import { RegionCollector } from "./region-collector";
 
@@ -40,6 +41,8 @@ export interface CollectRequest {
   isAskedAbout?(groupName: string): boolean;
   /** What the launches in this much of the account need to have looked up. */
   demands?(inventory: Inventory): Demanded[];
+  /** Given an inventory with no listing: what can be asked for before those are there, in view of the answers so far. */
+  foresee?(nothing: Inventory): (read: Inventory) => Demanded[];
   /** What the last scan demanded is asked for at once. If nothing has changed, `demands` need not be worked out. */
   last?: { demanded: Demanded[]; isUnchanged(inventory: Inventory): boolean };
   onProgress?(progress: Progress): void;
@@ -80,11 +83,21 @@ const FLEET_LISTINGS = [groups, launchConfigurations, templates, fleets].map(({ 
 const isDeniedWhole = (listings: Listing[]): boolean =>
   listings.every(({ kind, reason }) => !FLEET_LISTINGS.includes(kind) || reason?.includes(BY_ORGANIZATION));
 
+/** Uses the time in which AWS says who is calling, to load what every reading needs. */
+async function getReady<Result>(work: () => Result): Promise<Result> {
+  for (const service of [SERVICES.iam, SERVICES.autoScaling, SERVICES.ec2, SERVICES.balancing]) await service.load();
+  return work();
+}
+
 /** Reads an account. A failure spoils only its own listing; not knowing which account answered spoils the whole. */
 export async function collect(request: CollectRequest): Promise<Inventory> {
-  const { access, regions, expectedAccount, last, demands, onProgress } = request;
+  const { access, regions, expectedAccount, last, demands, foresee, onProgress } = request;
   const now = new Date();
-  const { session, home, account } = request.connection ?? (await connect(access, regions));
+  const nothing: Inventory = { origin: "live", takenAt: now.toISOString(), regions, listings: [] };
+  const [{ session, home, account }, foreseenIn] = await Promise.all([
+    request.connection ?? connect(access, regions),
+    foresee && getReady(() => foresee(nothing)),
+  ]);
   if (expectedAccount && account !== expectedAccount)
     throw new InputError(
       `These credentials answer for account ${account}, not for ${expectedAccount}. Nothing was read.`,
@@ -117,7 +130,11 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
     );
   const collectors = new Map(Array.from(apis, ([region, api]) => [region, collectorFor(region, api)]));
   const globalCollector = collectorFor(GLOBAL, home);
-  const [regional, shared] = await Promise.all([
+
+  const everywhere = new Map([...collectors, [GLOBAL, globalCollector]]);
+  const [foreseen, regional, shared] = await Promise.all([
+    // These come first, since their answers raise further questions.
+    foreseenIn ? askEarly({ ...nothing, account }, everywhere, foreseenIn) : [],
     pLimit(REGIONS_AT_ONCE).map(collectors.values(), (collector) => readAll(collector, false)),
     readAll(globalCollector, true),
   ]);
@@ -127,15 +144,13 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
   // With every region denied nothing was read, which must not pass for an empty account.
   const deniedRegions = denied.length < regions.length ? denied : [];
   const inventory: Inventory = {
+    ...nothing,
     account,
-    origin: "live",
-    takenAt: now.toISOString(),
     regions: regions.filter((region) => !deniedRegions.includes(region)),
     deniedRegions,
     listings: [...shared, ...regional.flat().filter(({ region }) => !deniedRegions.includes(region))],
   };
-  collectors.set(GLOBAL, globalCollector);
-  for (const region of deniedRegions) collectors.delete(region);
-  const start = await withAnswers(inventory, collectors, notYetAnswered(inventory, last?.demanded ?? []));
-  return !demands || last?.isUnchanged(start) ? start : withDemanded(inventory, start, collectors, demands);
+  for (const region of deniedRegions) everywhere.delete(region);
+  const start = await withAnswers(inventory, everywhere, notYetAnswered(inventory, last?.demanded ?? foreseen));
+  return !demands || last?.isUnchanged(start) ? start : withDemanded(inventory, start, everywhere, demands);
 }

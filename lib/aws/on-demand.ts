@@ -74,3 +74,19 @@ export async function withDemanded(
   }
   return { ...read, demanded: needed };
 }
+
+/** Asks for what is foreseen, and for what follows from the answers. Gives what it asked for. */
+export async function askEarly(
+  nothing: Inventory,
+  collectors: Collectors,
+  foreseenIn: (read: Inventory) => Demanded[],
+): Promise<Demanded[]> {
+  const first = foreseenIn(nothing);
+  // The slowest answer must not hold up what follows from the others.
+  const byId = first.filter(({ kind }) => listingNamed(kind).use === "needed" || listingNamed(kind).byId);
+  const [all] = await Promise.all([
+    withAnswers(nothing, collectors, byId).then((start) => withDemanded(nothing, start, collectors, foreseenIn)),
+    withAnswers(nothing, collectors, first),
+  ]);
+  return all.demanded ?? [];
+}

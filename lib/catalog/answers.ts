@@ -16,7 +16,7 @@ const entryOf = (listed: Json): Attributes => (typeof listed === "string" ? { Na
 
 export function checkItems({ schema, noun }: ListingDefinition, items: Json[]): void {
   for (const item of items) {
-    const [issue] = schema.safeParse(item).error?.issues ?? [];
+    const issue = schema.safeParse(item).error?.issues[0];
     if (!issue) continue;
     const field = String(issue.path.findLast((step) => typeof step === "string") ?? "an entry");
     const value = dig(item, ...(issue.path as (string | number)[]));

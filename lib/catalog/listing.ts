@@ -1,7 +1,7 @@
 // What a listing must say about itself. The collector, the saved-file reader, the policy, the export script and the
 // access test all work from these facts.
 
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import { liveUserDataDigest } from "@/lib/base/digests";
 import type { Attributes, Json } from "@/lib/base/values";
@@ -58,7 +58,7 @@ interface Facts<Item> extends Omit<ListingKind<Item>, "action"> {
   /** The key holds one value, not a list. */
   isSingle?: boolean;
   /** What rules rely on in an item. */
-  schema: z.ZodType;
+  schema: z.ZodMiniType;
   /** By default, the schema's top-level fields. Leaves out secrets, and what moves on its own and no rule reads. */
   keep?(entry: Attributes, response: Attributes): Attributes | Attributes[];
   /**
@@ -108,13 +108,12 @@ export interface ListingDefinition<Item = Attributes> extends Omit<Facts<Item>, 
 /** An item has at least what its schema says. */
 export type ItemOf<Schema> = z.infer<Schema> & Attributes;
 
-export const defineListing = <Schema extends z.ZodObject, Name extends ServiceName>(
+export const defineListing = <Schema extends z.ZodMiniObject, Name extends ServiceName>(
   facts: Facts<ItemOf<Schema>> & { schema: Schema; service: Name; call: CallOf<Name> },
-): ListingDefinition<ItemOf<Schema>> => ({
-  keep: (entry) => pick(entry, ...Object.keys(facts.schema.shape)),
-  ...facts,
-  action: `${SERVICES[facts.service].iam}:${facts.call}`,
-});
+): ListingDefinition<ItemOf<Schema>> => {
+  const kept = Object.keys(facts.schema.shape);
+  return { keep: (entry) => pick(entry, ...kept), ...facts, action: `${SERVICES[facts.service].iam}:${facts.call}` };
+};
 
 /** Stored item by item, since there can be very many, and a new backup or image is no change in a fleet. */
 export const FOR_HOUSEKEEPING = {
@@ -134,8 +133,8 @@ export const wasAskedFor =
     textsOf(Asked).includes(id);
 
 /** Files that went through another tool can have null where AWS leaves a field out. Rules treat both as absent. */
-export const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodOptional<Schema> =>
-  schema.nullish() as unknown as z.ZodOptional<Schema>;
+export const optional = <Schema extends z.ZodMiniType>(schema: Schema): z.ZodMiniOptional<Schema> =>
+  z.nullish(schema) as unknown as z.ZodMiniOptional<Schema>;
 
 export const maybeText = optional(z.string());
 export const maybeNumber = optional(z.number());

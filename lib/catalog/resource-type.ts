@@ -49,6 +49,8 @@ export interface ResourceType<Item = Attributes> {
   listing: ListingKind<Item>;
   fields: readonly Field[];
   describe(item: Item, aws: Lookups): Live;
+  /** What its fields always need of the listings on demand. */
+  completedBy?: ListingKind<never>[];
   /** Listing them takes a call for each parent. */
   isReadByParent?: boolean;
   /** AWS's id for it, where Terraform's `id` is something else. */

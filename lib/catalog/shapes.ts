@@ -1,5 +1,5 @@
 // Shapes that several of AWS's answers share.
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { ItemOf } from "./listing";
 import { anyObject, maybeText, optional } from "./listing";
 

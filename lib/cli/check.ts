@@ -119,8 +119,8 @@ export async function runCheck(directory: string | undefined, options: CheckOpti
   const { problems } = await addCode(workspaces, options);
   const question = { workspaces, scope: options.scope, group: options.group, types, isAlone: true };
   async function checkHere(): Promise<ReturnType<typeof check>> {
-    const { inventory, skipped } = await readAws(options, regions, question);
-    return check({ ...question, inventory, now: new Date() }, rules, [...notes, ...problems, ...skipped]);
+    const { inventory, skipped, judged } = await readAws(options, regions, question);
+    return check({ ...question, inventory, now: new Date() }, rules, [...notes, ...problems, ...skipped], judged);
   }
   const report = await (preview && server
     ? preview.checkOnServer(server, workspaces, options, [...notes, ...problems])

@@ -6,8 +6,8 @@ import { listed, plural } from "@/lib/base/words";
 import { REGION_PATTERN } from "@/lib/model/aws/arn";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import type { Workspace } from "@/lib/model/terraform/inputs";
-import type { Asking } from "@/lib/pipeline/check";
-import { readLive, regionHint } from "@/lib/pipeline/check";
+import type { Asking, Judged } from "@/lib/pipeline/check";
+import { readAndJudge, regionHint } from "@/lib/pipeline/check";
 import { printable } from "@/lib/reports/text";
 import { filesIn } from "./files";
 import { say } from "./say";
@@ -86,9 +86,9 @@ export async function readAws(
   options: AwsOptions,
   regions: string[],
   question: Asking,
-): Promise<{ inventory: Inventory; skipped: string[] }> {
+): Promise<{ inventory: Inventory; skipped: string[]; judged?: Judged }> {
   if (options.awsJson) return readSavedIn(options.awsJson, regions, question.workspaces);
   const access = pick(options, "profile", "roleArn", "externalId");
-  const inventory = await withProgress((onProgress) => readLive({ ...question, access, regions, onProgress }));
-  return { inventory, skipped: [] };
+  const reading = await withProgress((onProgress) => readAndJudge({ ...question, access, regions, onProgress }));
+  return { ...reading, skipped: [] };
 }

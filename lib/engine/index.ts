@@ -30,13 +30,11 @@ function requireAskedAbout({ inputs, askedAbout, resources, world }: Estate): vo
 }
 
 /** Makes every check once. No I/O and no clock. By default it judges what was asked about. */
-export function judge(estate: Estate, resources = toJudge(estate)): Table {
-  requireAskedAbout(estate);
-  return tableOf(estate, RULES, resources);
-}
+export const judge = (estate: Estate, resources = toJudge(estate)): Table => tableOf(estate, RULES, resources);
 
 /** What the table says about the resources in scope. */
 export function reconcile(estate: Estate, table = judge(estate)): Reconciliation {
+  requireAskedAbout(estate);
   const { inputs } = estate;
   const resources = estate.inScope();
   const inScope = new Set<Target>(resources);

@@ -4,6 +4,8 @@ import type { Finding } from "@/lib/model/findings/finding";
 import type { Workspace } from "@/lib/model/terraform/inputs";
 import type { Comparison } from "./comparison";
 import type { Estate } from "./estate";
+import type { Settings } from "./launch/graph";
+import type { Launching, LaunchResult } from "./launch/launch-results";
 import type { Results, RuleFacts } from "./results";
 import type { Table } from "./table";
 
@@ -15,6 +17,8 @@ export interface Rule extends RuleFacts {
   /** It runs after the other rules, since their results may explain what it finds. */
   readsResults?: boolean;
   check?(comparison: Comparison, table: Table): Results;
+  /** Of a rule about launches: what it says of one way of launching. */
+  judgeWay?(settings: Settings, launching: Launching): LaunchResult;
   checkState?(estate: Estate, workspace: Workspace, table: Table): Results;
   checkAccount?(estate: Estate): Results;
   /** Of a finding whose check now passes: why that is no repair. */

@@ -98,8 +98,15 @@ export class World {
       here.set(kind, byRegion.get(listingNamed(kind).isGlobal ? GLOBAL : region));
     const indexOf = ({ kind }: ListingKind<never>): Indexed | undefined => here.get(kind);
     const unread = new Map<ListingKind, Unread>();
+    const lastNoted = new Map<unknown, Pick<LookedUp, "id" | "isRead"> & { log: LookedUp[] }>();
     const note = (listing: ListingKind<never>, isRead: boolean, id?: string): void => {
-      this.recorder.log?.push({ listing: listing as ListingKind, region, id, isRead });
+      const { log } = this.recorder;
+      if (!log) return;
+      // Thousands of launches ask about the same image.
+      const last = lastNoted.get(listing);
+      if (last?.log === log && last.id === id && last.isRead === isRead) return;
+      lastNoted.set(listing, { log, id, isRead });
+      log.push({ listing: listing as ListingKind, region, id, isRead });
     };
     const matching = <Item>(listing: ListingKind<Item>, by: IndexBy<Item>, value: string): Item[] =>
       indexOf(listing)?.where(by, value) ?? [];

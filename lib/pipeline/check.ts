@@ -3,8 +3,11 @@ import { groupBy, pick, sole, unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
 import { canHarm, dependencyChangesIn } from "@/lib/catalog/dependencies/changes";
 import { estateOf, reconcile } from "@/lib/engine";
-import { demandsOf } from "@/lib/engine/demands";
+import { demandsOf, tableAndDemands } from "@/lib/engine/demands";
 import type { Estate, Inputs } from "@/lib/engine/estate";
+import { foresightOf } from "@/lib/engine/foresight";
+import { RULES } from "@/lib/engine/rules";
+import type { Table } from "@/lib/engine/table";
 import { vitalsOf } from "@/lib/engine/views/readiness";
 import type { World } from "@/lib/engine/world";
 import { regionsIn, wantedIn } from "@/lib/inputs/wanted";
@@ -17,7 +20,7 @@ import type { State, Workspace } from "@/lib/model/terraform/inputs";
 
 /** What is being asked, which decides what is read on demand. */
 export type Asking = Pick<Inputs, "workspaces" | "scope" | "group" | "types" | "isAlone" | "withRemedies">;
-export type LiveRequest = Omit<CollectRequest, "wanted" | "demands" | "isAskedAbout"> &
+export type LiveRequest = Omit<CollectRequest, "wanted" | "demands" | "foresee" | "isAskedAbout"> &
   Asking & {
     /** Sees each round's estate. The last is that of all that was read. */
     onEstate?(estate: Estate): void;
@@ -67,25 +70,53 @@ async function regionsToRead(live: LiveRequest): Promise<Regions> {
   };
 }
 
-export async function readLive(live: LiveRequest): Promise<Inventory> {
-  const { workspaces, scope, group, types, withRemedies, isAlone: _isAlone, onEstate, moreDemands, ...request } = live;
+async function read(
+  live: LiveRequest,
+  demandsIn: (estate: Estate) => Demanded[],
+  isAwaited: boolean,
+): Promise<Inventory> {
+  const { workspaces, scope, group, types, withRemedies, isAlone, onEstate, moreDemands, ...request } = live;
   const [{ collect }, { regions, connection = live.connection, ...unread }] = await Promise.all([
     import("@/lib/aws/collect"),
     regionsToRead(live),
   ]);
+  const question = { workspaces, scope, group, types, withRemedies, isAlone };
+  const estateIn = (inventory: Inventory): Estate =>
+    estateOf({ ...question, inventory: { ...inventory, ...unread }, now: new Date() });
   const inventory = await collect({
     ...request,
     connection,
     regions,
     wanted: (region) => wantedIn(workspaces, region),
-    isAskedAbout: mayBeAskedAbout({ workspaces, scope, group }),
+    isAskedAbout: mayBeAskedAbout(question),
+    foresee: isAwaited && group === undefined ? (nothing) => foresightOf(estateIn(nothing)) : undefined,
     demands(inventory) {
-      const estate = estateOf({ inventory, workspaces, scope, group, types, withRemedies, now: new Date() });
+      const estate = estateIn(inventory);
       onEstate?.(estate);
-      return [...demandsOf(estate), ...(moreDemands?.(estate.world) ?? [])];
+      return [...demandsIn(estate), ...(moreDemands?.(estate.world) ?? [])];
     },
   });
   return { ...inventory, ...unread };
+}
+
+export const readLive = (live: LiveRequest): Promise<Inventory> => read(live, demandsOf, false);
+
+/** The checks, as they were made on an inventory. */
+export interface Judged {
+  estate: Estate;
+  table: Table;
+}
+
+/** For a person who waits. It asks early for what the states name, and keeps the checks that found nothing more to ask. */
+export async function readAndJudge(live: LiveRequest): Promise<{ inventory: Inventory; judged?: Judged }> {
+  let last: Judged | undefined;
+  function demandsIn(estate: Estate): Demanded[] {
+    const { table, demands } = tableAndDemands(estate, RULES);
+    last = { estate, table };
+    return demands;
+  }
+  const inventory = await read(live, demandsIn, true);
+  return { inventory, judged: last?.estate.inputs.inventory.listings === inventory.listings ? last : undefined };
 }
 
 /** Saved listings that name no region are taken to be the states' own. */
@@ -115,10 +146,15 @@ const BEYOND_DIAGNOSIS =
   "Not checked: what a plan would break, spot capacity unless a launch has failed on it, whether an alarm's threshold suits the load, programs that set the capacity, organization policies, and what an instance does after it boots.";
 
 /** One comparison, as a report. */
-export function check(inputs: Inputs, rules: IgnoreRule[], notes: string[]): { head: ReportHead; findings: Finding[] } {
+export function check(
+  inputs: Inputs,
+  rules: IgnoreRule[],
+  notes: string[],
+  judged?: Judged,
+): { head: ReportHead; findings: Finding[] } {
   const { now } = inputs;
-  const estate = estateOf(inputs);
-  const { findings: all, gaps, notChecked: notMade, plans, checked, unclaimed } = reconcile(estate);
+  const estate = judged?.estate ?? estateOf(inputs);
+  const { findings: all, gaps, notChecked: notMade, plans, checked, unclaimed } = reconcile(estate, judged?.table);
   const { account, regions, deniedRegions, origin, takenAt } = inputs.inventory;
   const active = rules.filter((rule) => !isExpired(rule, now));
   const hidden = groupBy(all, (finding) => active.find((rule) => hides(rule, finding)));

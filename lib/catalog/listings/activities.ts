@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick, unique } from "@/lib/base/collections";
 import type { Collector, ItemOf, ListingDefinition, Pages } from "../listing";
 import { defineListing, filter, maybeText, withTimes } from "../listing";

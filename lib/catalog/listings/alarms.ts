@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import { dig } from "@/lib/base/values";
 import type { ItemOf } from "../listing";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, dig, textsOf } from "@/lib/base/values";
 import { lastSegment } from "@/lib/model/aws/arn";

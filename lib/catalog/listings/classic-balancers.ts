@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { dig } from "@/lib/base/values";
 import { defineListing, maybeText } from "../listing";
 

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { unique } from "@/lib/base/collections";
 import { blocksOf, dig, recordOf, textOf } from "@/lib/base/values";
 import { defineListing, FOR_HOUSEKEEPING, maybeText } from "../listing";

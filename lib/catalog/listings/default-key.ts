@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, ONLY_ITEM } from "../listing";
 
 export const defaultKey = defineListing({

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, maybeFlag, maybeNumber, maybeText, OWNER, wasAskedFor } from "../listing";
 
 const schema = z.object({

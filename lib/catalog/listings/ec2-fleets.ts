@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { Attributes } from "@/lib/base/values";
 import { lastingStatus } from "../idle";
 import type { ItemOf } from "../listing";

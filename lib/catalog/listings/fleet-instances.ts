@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, maybeText } from "../listing";
 import { instances } from "./instances";
 

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { chunks, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, textOf, textsOf } from "@/lib/base/values";

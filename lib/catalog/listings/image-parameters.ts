@@ -1,6 +1,6 @@
 // The account's parameters that hold an image, whether or not a template names them. Terraform reads them too.
 
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, FOR_HOUSEKEEPING, maybeText, wasAskedFor } from "../listing";
 import { IMAGE_DATA_TYPE, imageAliases } from "./image-aliases";
 

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick, unique } from "@/lib/base/collections";
 import type { Lookup, Lookups } from "@/lib/model/aws/lookups";
 import { GONE } from "@/lib/model/aws/lookups";

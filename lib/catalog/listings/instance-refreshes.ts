@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick, unique } from "@/lib/base/collections";
 import type { ItemOf } from "../listing";
 import { defineListing, maybeNumber, maybeText, optional, parentIn, withTimes } from "../listing";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { textOf, textsOf } from "@/lib/base/values";
 import { defineListing, digestUserData } from "../listing";
 import { instances } from "./instances";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, maybeText } from "../listing";
 
 /** How a plan's change to another account's alias is listed, apart from this account's alias of the same name. */

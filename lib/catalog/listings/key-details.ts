@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, maybeText } from "../listing";
 
 export const NO_KEY = "00000000-0000-0000-0000-000000000000";

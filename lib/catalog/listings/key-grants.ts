@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { isEmpty, textOf } from "@/lib/base/values";
 import { lastSegment } from "@/lib/model/aws/arn";
 import { defineListing, maybeText, maybeTexts } from "../listing";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { textsOf } from "@/lib/base/values";
 import { lastSegment } from "@/lib/model/aws/arn";
 import { statementsIn } from "../iam-policy";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { secretDigest } from "@/lib/base/digests";
 import { textOf } from "@/lib/base/values";
 import { defineListing, parentIn } from "../listing";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { blocksOf, recordOf, textsOf } from "@/lib/base/values";
 import { parseArn } from "@/lib/model/aws/arn";
 import type { ItemOf } from "../listing";

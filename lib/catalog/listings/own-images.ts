@@ -1,6 +1,6 @@
 // The images and snapshots that the account owns, whether or not anything names them.
 
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, recordOf, textOf } from "@/lib/base/values";

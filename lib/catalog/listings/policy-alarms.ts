@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { unique } from "@/lib/base/collections";
 import { blocksOf, textOf } from "@/lib/base/values";
 import { defineListing } from "../listing";

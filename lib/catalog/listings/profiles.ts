@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { extended, pick } from "@/lib/base/collections";
 import { blocksOf } from "@/lib/base/values";
 import { parseArn } from "@/lib/model/aws/arn";
@@ -18,9 +18,13 @@ export const profiles = defineListing({
   token: "Marker",
   key: "InstanceProfiles",
   schema,
-  keep: (profile) => extended(withTimes(pick(profile, "InstanceProfileName", "InstanceProfileId", "Arn", "Path", "CreateDate"), "CreateDate"), {
- Roles: Array.isArray(profile.Roles) ? blocksOf(profile.Roles).map(keepRole) : profile.Roles,
-  }),
+  keep: (profile) =>
+    extended(
+      withTimes(pick(profile, "InstanceProfileName", "InstanceProfileId", "Arn", "Path", "CreateDate"), "CreateDate"),
+      {
+        Roles: Array.isArray(profile.Roles) ? blocksOf(profile.Roles).map(keepRole) : profile.Roles,
+      },
+    ),
   id: (profile) => profile.InstanceProfileName.toLowerCase(),
   use: "needed",
   isGlobal: true,

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, maybeText } from "../listing";
 
 /** By the letters before a type's first digit. Other families have quotas that cannot be told from the name. */

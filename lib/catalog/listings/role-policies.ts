@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { blocksOf, textsOf } from "@/lib/base/values";
 import type { Lookups, Unread } from "@/lib/model/aws/lookups";
 import type { ItemOf } from "../listing";

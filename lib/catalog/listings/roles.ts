@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { extended } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { dig } from "@/lib/base/values";
@@ -55,7 +55,8 @@ export const roles = defineListing({
   token: "Marker",
   key: "Roles",
   schema: roleSchema,
-  keep: (role) => extended(keepRole(role), { Path: role.Path, TrustPolicy: canonicalPolicy(role.AssumeRolePolicyDocument) }),
+  keep: (role) =>
+    extended(keepRole(role), { Path: role.Path, TrustPolicy: canonicalPolicy(role.AssumeRolePolicyDocument) }),
   // IAM names ignore case.
   id: (role) => role.RoleName.toLowerCase(),
   use: "needed",

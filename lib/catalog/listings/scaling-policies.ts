@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { defineListing, maybeFlag } from "../listing";
 
 export const scalingPolicies = defineListing({

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { ItemOf, ListingDefinition } from "../listing";
 import { defineListing, maybeNumber } from "../listing";
 import { fleets, isLiveFleet } from "./fleets";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import { defineListing, maybeNumber, maybeText, withTimes } from "../listing";
 

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { byText, pick, unique } from "@/lib/base/collections";
 import { sha256 } from "@/lib/base/digests";
 import type { Attributes, Json } from "@/lib/base/values";

@@ -1,6 +1,6 @@
 // With whom an image or a snapshot is shared. AWS tells that of one at a time.
 
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { Json } from "@/lib/base/values";
 import { blocksOf, textsOf } from "@/lib/base/values";
 import type { ItemOf } from "../listing";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, dig, recordOf } from "@/lib/base/values";

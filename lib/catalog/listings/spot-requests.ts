@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import { recordOf } from "@/lib/base/values";
 import { anyObject, defineListing, FOR_HOUSEKEEPING, filter } from "../listing";

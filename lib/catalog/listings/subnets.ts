@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { regionOfZone } from "@/lib/model/aws/arn";
 import type { ItemOf } from "../listing";
 import { defineListing, maybeFlag, maybeNumber, maybeText } from "../listing";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { parseArn } from "@/lib/model/aws/arn";
 import { defineListing, maybeNumber, maybeText, maybeTexts } from "../listing";
 

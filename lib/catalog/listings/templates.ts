@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { Lookup, Lookups } from "@/lib/model/aws/lookups";
 import type { ItemOf } from "../listing";
 import { defineListing, maybeTags } from "../listing";

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import { blocksOf, dig, recordOf } from "@/lib/base/values";
 import { anyObject, defineListing, FOR_HOUSEKEEPING, maybeText, parentIn, withTimes } from "../listing";

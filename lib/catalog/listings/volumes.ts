@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { pick } from "@/lib/base/collections";
 import type { ItemOf, ListingDefinition } from "../listing";
 import {
@@ -40,7 +40,7 @@ export const volumes = defineListing({
 });
 
 const ENCRYPTED = "encrypted";
-const keySchema = schema.pick({ VolumeId: true, KmsKeyId: true });
+const keySchema = z.pick(schema, { VolumeId: true, KmsKeyId: true });
 
 /** The key of every volume that has one. A scan cannot know which key someone will ask `uses` about. */
 export const volumeKeys: ListingDefinition<ItemOf<typeof keySchema>> = defineListing({

@@ -62,6 +62,7 @@ export const role = defineType<IamRole & Attributes>({
   type: "aws_iam_role",
   noun: "role",
   listing: roles,
+  completedBy: [rolePolicies],
   isNeverUnmanaged: true,
   roleIn: (id) => id,
   describe: (item) => ({ id: item.RoleName, name: item.RoleName, arn: item.Arn, item }),

@@ -11,7 +11,7 @@ import { regionsIn } from "@/lib/inputs/wanted";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import type { Workspace } from "@/lib/model/terraform/inputs";
 import type { Asking } from "@/lib/pipeline/check";
-import { readLive } from "@/lib/pipeline/check";
+import { readAndJudge } from "@/lib/pipeline/check";
 import type { Unread } from "@/lib/pipeline/combine";
 import { unread } from "@/lib/pipeline/combine";
 import type { AwsOptions } from "../read-aws";
@@ -59,7 +59,7 @@ async function liveReader(options: AwsOptions, all: Workspace[], notes: string[]
     const regions = named.length > 0 ? named : anywhere.slice(0, 1);
     const onProgress = progressOfReading(`account ${account}`);
     try {
-      return await readLive({ ...question, ...way, regions, expectedAccount: account, onProgress });
+      return (await readAndJudge({ ...question, ...way, regions, expectedAccount: account, onProgress })).inventory;
     } catch (error) {
       if (!isInputError(error)) throw error;
       return messageOf(error);

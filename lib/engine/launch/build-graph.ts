@@ -96,6 +96,15 @@ export function buildGraph(estate: Estate, when: When): LaunchGraph {
   };
 }
 
+/** With the state's settings for a template or launch configuration that was not read. */
+export function asStated(estate: Estate, launch: Launch): Launch {
+  const resource = launch.source ? undefined : estate.resourceAt(launch.sourceKey ?? "");
+  if (!resource?.stored) return launch;
+  const { attributes } = resource.stored;
+  const source = estate.once(asStated, resource, (): Source => ({ resource, attributes }));
+  return { ...launch, source, settings: effectiveSettings(launch.launcher, launch.option, source) };
+}
+
 /** A template that the plan writes is judged even when nothing would launch from it yet. */
 export const launchOfItsOwn = (resource: Resource, attributes: Attributes): Launch => {
   const [option, source] = [{ settings: {} }, { resource, attributes }];

@@ -246,4 +246,5 @@ export const launchRule = (definition: Definition): Rule => ({
   verdict: "broken",
   appliesTo: RESOURCE_TYPES.filter(({ launchOptions, launchSettings }) => launchOptions ?? launchSettings),
   check: (comparison) => check(definition, comparison),
+  judgeWay: definition.judge,
 });

@@ -1,6 +1,5 @@
 // What an account owns, and no launch and no instance is known to need.
 
-import * as z from "zod";
 import { byText } from "@/lib/base/collections";
 import { SNAPSHOT, TEMPLATE_VERSION } from "./spellings";
 
@@ -53,8 +52,6 @@ export interface UnusedReport {
 export type Leftovers = Pick<UnusedReport, "items" | "blindSpots">;
 
 const DAY_MS = 86_400_000;
-const DAYS = "Give a whole number of days, such as 90.";
-export const days = z.coerce.number(DAYS).int(DAYS).min(1, DAYS).max(36_500, DAYS);
 
 export const daysSince = (time: string, now: Date | string): number =>
   Math.max(0, Math.floor((Number(new Date(now)) - Date.parse(time)) / DAY_MS));

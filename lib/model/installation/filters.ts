@@ -1,12 +1,15 @@
 import * as z from "zod";
 import { holdsAnId } from "../findings/spellings";
-import { days, UNUSED_KINDS } from "../findings/unused";
+import { UNUSED_KINDS } from "../findings/unused";
 import { SEVERITIES, VERDICTS } from "../findings/verdicts";
 import { READINESS_STATUSES } from "../findings/views";
 import { OWN_TEAMS } from "./access";
 
 const text = z.string().trim().max(600).optional();
 export const pageNumber = z.coerce.number().int().min(1).max(100_000).default(1);
+
+const DAYS = "Give a whole number of days, such as 90.";
+export const days = z.coerce.number(DAYS).int(DAYS).min(1, DAYS).max(36_500, DAYS);
 
 export const team = text.describe(`Only what belongs to this team. ${OWN_TEAMS} stands for the viewer's own.`);
 

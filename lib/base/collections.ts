@@ -11,8 +11,10 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
 }
 
 export function unique<T>(values: Iterable<T | undefined>): T[] {
-  const distinct = Array.isArray(values) && values.length < 2 ? values : [...new Set(values)];
-  return distinct.filter((value): value is T => value !== undefined);
+  // Most lists are very short, and a set costs more than looking through them.
+  if (Array.isArray(values) && values.length <= 8)
+    return values.filter((value, at) => value !== undefined && values.indexOf(value) === at);
+  return [...new Set(values)].filter((value): value is T => value !== undefined);
 }
 
 /** The one value that all agree on, if there is one. */

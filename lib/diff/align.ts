@@ -1,3 +1,4 @@
+import { remembered } from "@/lib/base/collections";
 import {
   type Attributes,
   blocksOf,
@@ -133,7 +134,7 @@ function membersOf(
   return blocksOf(rawOf(field, owner, owners))
     .map((attributes, index) => ({ key: "", source: field.name, index, attributes }))
     .filter(({ attributes }) => !isEmpty(attributes) || counts(attributes))
-    .map((member, position) => ({ ...member, key: field.keyOf?.(member.attributes) ?? String(position) }));
+    .map((member, position) => Object.assign(member, { key: field.keyOf?.(member.attributes) ?? String(position) }));
 }
 
 function slotsOf(field: Field, members: Sides<Member[]>, surroundings: Surroundings): Map<string, Sides<Member>> {
@@ -146,7 +147,7 @@ function slotsOf(field: Field, members: Sides<Member[]>, surroundings: Surroundi
   }
   const slots = new Map<string, Sides<Member>>();
   for (const side of SIDES)
-    for (const member of members[side] ?? []) slots.set(member.key, { ...slots.get(member.key), [side]: member });
+    for (const member of members[side] ?? []) remembered(slots, member.key, (): Sides<Member> => ({}))[side] = member;
   return slots;
 }
 
@@ -206,11 +207,11 @@ function membersRow(field: Field, owners: Sides<Attributes>, parent: Row | undef
 }
 
 /** Whether any side could make a difference out of this field. Most fields of most resources are unset. */
-function isUsed(field: Field, { state, aws, before, after }: Sides<Attributes>): boolean {
-  const usedAs = (name: string): boolean =>
-    !isBlank(state?.[name]) || !isBlank(aws?.[name]) || !isBlank(before?.[name]) || !isBlank(after?.[name]);
-  return usedAs(field.name) || (field.also?.some(usedAs) ?? false);
-}
+const isUsed = ({ name, also }: Field, owners: Sides<Attributes>): boolean =>
+  isUsedAs(name, owners) || (also?.some((other) => isUsedAs(other, owners)) ?? false);
+
+const isUsedAs = (name: string, { state, aws, before, after }: Sides<Attributes>): boolean =>
+  !isBlank(state?.[name]) || !isBlank(aws?.[name]) || !isBlank(before?.[name]) || !isBlank(after?.[name]);
 
 /** Lays the sides of one resource next to each other, as a tree of rows with a canonical value per side. */
 export function align(
@@ -221,7 +222,7 @@ export function align(
 ): Row[] {
   const rows: Row[] = [];
   for (const field of fields) {
-    if (!isCompared(field) || !isUsed(field, owners)) continue;
+ if (!isCompared(field) || !isUsed(field, owners)) continue;
     const build =
       field.type === "map"
         ? mapRow

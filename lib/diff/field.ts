@@ -124,7 +124,9 @@ export interface Field extends AttributeSchema {
 
 type Options = Omit<Field, "name" | "type">;
 /** Every row gets every key, in one order: the engine then reads them several times faster. */
-const BLANK_ROW: { [Key in keyof Required<Options>]: undefined } = {
+const BLANK_ROW: { [Key in keyof Required<Field>]: undefined } = {
+ name: undefined,
+ type: undefined,
   nesting: undefined,
   fields: undefined,
   identifies: undefined,
@@ -169,7 +171,7 @@ const BLANK_ROW: { [Key in keyof Required<Options>]: undefined } = {
 };
 const of =
   (type: Field["type"]) =>
-  (name: string, options: Options = {}): Field => ({ ...BLANK_ROW, name, type, ...options });
+  (name: string, options: Options = {}): Field => Object.assign({ ...BLANK_ROW }, { name, type }, options);
 const nested =
   (nesting: Field["nesting"]) =>
   (name: string, fields: readonly Field[], options: Options = {}): Field =>

@@ -87,11 +87,10 @@ export function partsOfPath(row: Row, side: Side): string[] {
 }
 
 /** A path with names in place of positions. */
-export function keyOf(row: Row): string {
-  const name = (step: Row): string => (step.field.holdsDisks && step.field.members ? "block_device" : step.field.name);
-  return lineageOf(row)
-    .map((step, at) => (step.member !== undefined ? `[${step.member}]` : `${at ? "." : ""}${name(step)}`))
-    .join("");
+export function keyOf({ parent, member, field }: Row): string {
+  const above = parent ? keyOf(parent) : "";
+  if (member !== undefined) return `${above}[${member}]`;
+  return `${above}${parent ? "." : ""}${field.holdsDisks && field.members ? "block_device" : field.name}`;
 }
 
 export function leavesOf(rows: Row[], side: Side): Map<string, string | undefined> {

@@ -78,7 +78,7 @@ export const secretsOf = (estate: Estate, key: string): string[] =>
   estate.once(secretsOf, key, () => secretsAround(estate, key));
 
 function secretsAround(estate: Estate, key: string): string[] {
-  const launches = [estate.graph, estate.plannedGraph].flatMap((graph) => graph?.launchesOf({ key }) ?? []);
+  const launches = estate.graph.launchesOf({ key }).concat(estate.plannedGraph?.launchesOf({ key }) ?? []);
   const sources = launches.map(({ sourceKey }) => sourceKey);
   const own = unique([key, ...sources]).flatMap((each) =>
     estate.once(ownSecrets, each, () =>

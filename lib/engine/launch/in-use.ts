@@ -27,4 +27,4 @@ export function referencesInUse(estate: Estate, launcher: Resource): Followed[] 
 
 /** With those of the groups that EKS made for a node group, which are what really launches. */
 export const waysOf = ({ graph }: Estate, launcher: Target): Launch[] =>
-  [launcher.key, ...groupKeysBehind(launcher)].flatMap((key) => graph.launchesOf({ key }));
+  graph.launchesOf(launcher).concat(...groupKeysBehind(launcher).map((key) => graph.launchesOf({ key })));

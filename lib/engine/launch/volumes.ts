@@ -51,8 +51,8 @@ export function volumesOf(settings: Settings, image: Image | undefined): Volume[
     if (own.isSuppressed || (own.virtualName && !own.ebs)) volumes.delete(device);
     else if (own.ebs)
       volumes.set(device, {
-        ...inherited,
         device,
+ inImage: inherited?.inImage,
         own,
         snapshotId: textOf(own.ebs.snapshot_id) ?? inherited?.snapshotId,
       });

@@ -1,6 +1,6 @@
 // Everything that the next instance needs, as a tree.
 
-import { unique } from "@/lib/base/collections";
+import { groupBy, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { textOf } from "@/lib/base/values";
 import { profiles } from "@/lib/catalog/listings/profiles";
@@ -48,7 +48,13 @@ import { typeNotOffered } from "../rules/launch/type-not-offered";
 import { volumeTooSmall } from "../rules/launch/volume-too-small";
 import type { Table } from "../table";
 
-const leaf = (noun: string, name: string): ChainLink => ({ noun, name, status: "ok", links: [] });
+const link = (noun: string, name: string, more: Partial<ChainLink>): ChainLink => ({
+  noun,
+  name,
+  status: "ok",
+  links: [],
+  ...more,
+});
 
 const STATUS_BY_ANSWER = { failed: "broken", "not-read": "unknown", "cannot-know": "unknown", passed: "ok" } as const;
 
@@ -62,11 +68,10 @@ function judgedLeaf(noun: string, name: string, results: Result[]): ChainLink {
     result.outcome === "failed" && (faultIn(result)?.isWarning ?? !faultIn(result)) ? passed() : result,
   );
   const doubt = results.find((result) => result.outcome === "unknown");
-  return {
-    ...leaf(noun, name),
+  return link(noun, name, {
     status: STATUS_BY_ANSWER[fold(outcomes)],
     note: results.map(faultIn).find(Boolean)?.problem ?? doubt?.reason,
-  };
+  });
 }
 
 function keysOfLaunch(estate: Estate, { settings, launcher, source }: Launch): string[] {
@@ -114,18 +119,18 @@ const JUDGED_LINKS: [noun: string, namesIn: (estate: Estate, launch: Launch) => 
 
 function judgedLinks(estate: Estate, table: Table, launcher: Resource): ChainLink[] {
   const launches = estate.graph.launchesOf(launcher).filter(({ isIncomplete }) => !isIncomplete);
+  if (launches.length === 0) return [];
   return JUDGED_LINKS.flatMap(([noun, namesIn, rules]) => {
-    const results = table
-      .ofLaunch(launcher)
-      .flatMap(({ rule, result }) => (rules.some((each) => each === rule) ? result : []));
-    return unique(launches.flatMap((launch) => namesIn(estate, launch))).map((name) => judgedLeaf(noun, name, results));
+    const names = unique(launches.flatMap((launch) => namesIn(estate, launch)));
+    if (names.length === 0) return [];
+    const rows = table.ofLaunch(launcher).filter(({ rule }) => rules.some((each) => each === rule));
+    const results = rows.map(({ result }) => result);
+    return names.map((name) => judgedLeaf(noun, name, results));
   });
 }
 
-const roleLink = (estate: Estate, name: string): ChainLink => ({
-  ...leaf(role.noun, name),
-  resourceKey: estate.resourceAt(resourceKeyOf(role, GLOBAL, name))?.key,
-});
+const roleLink = (estate: Estate, name: string): ChainLink =>
+ link(role.noun, name, { resourceKey: estate.resourceAt(resourceKeyOf(role, GLOBAL, name))?.key });
 
 /** What lies beyond a reference whose target has references of its own. */
 function beyond(estate: Estate, table: Table, owner: Resource, reference: Reference): Partial<ChainLink> {
@@ -157,25 +162,30 @@ function beyond(estate: Estate, table: Table, owner: Resource, reference: Refere
   };
 }
 
+/** Every group that launches from a template shows that template's links. */
+const resultsByValue = (estate: Estate, table: Table, owner: Resource): Map<string | undefined, Result[]> =>
+  estate.once(table, owner.key, () =>
+    groupBy(
+      table.about(owner.key).map(({ result }) => result),
+      ({ reference }) => reference?.value,
+    ),
+  );
+
 function linkOf(estate: Estate, table: Table, owner: Resource, reference: Reference): ChainLink {
   const { to, value } = reference;
   const isAboutIt = ({ origin, reference: judged }: Result): boolean =>
     origin !== "plan" &&
     judged?.to === to &&
-    judged.value === value &&
+    
     judged.template?.Version === reference.template?.Version;
-  const results = table
-    .about(owner.key)
-    .filter(({ result }) => isAboutIt(result))
-    .map(({ result }) => result);
+  const results = (resultsByValue(estate, table, owner).get(value) ?? []).filter(isAboutIt);
   const fault = results.find((result) => result.outcome === "failed");
   const isElsewhere = foreignAccountOf(value, { aws: estate.world.in(owner.region), target: owner });
-  return {
-    ...leaf(to.noun, value),
+  return link(to.noun, value, {
     status: STATUS_BY_ANSWER[fold(results)],
     note: fault?.faults?.[0]?.problem ?? results.find((result) => result.outcome === "unknown")?.reason,
     ...(!isElsewhere && beyond(estate, table, owner, reference)),
-  };
+  });
 }
 
 function linksFrom(
@@ -204,5 +214,5 @@ export function chainOf({ estate, resource, aws }: Comparison, table: Table): Ch
         ...linksFrom(estate, table, resource, estate.graph.attributesOf(resource) ?? aws),
         ...judgedLinks(estate, table, resource),
       ];
-  return links.length === 0 ? undefined : { ...leaf(nounOf(resource), resource.name), links };
+  return links.length === 0 ? undefined : link(nounOf(resource), resource.name, { links });
 }

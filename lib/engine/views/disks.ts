@@ -1,4 +1,4 @@
-import { unique } from "@/lib/base/collections";
+import { extended, unique } from "@/lib/base/collections";
 import { type Attributes, blocksOf, recordOf, textOf } from "@/lib/base/values";
 import { rootDeviceOf } from "@/lib/catalog/fields/disks";
 import { findImage } from "@/lib/catalog/listings/images";
@@ -31,13 +31,14 @@ function describe(mapping: Mapping): string {
 /** An override replaces only the settings that it names. */
 function effective(inImage: Mapping | undefined, override: Mapping | undefined): string {
   if (override && isSuppressed(override)) return "no disk";
-  return describe(override?.Ebs ? { Ebs: { ...inImage?.Ebs, ...override.Ebs } } : (override ?? inImage ?? {}));
+  return describe(override?.Ebs ? { Ebs: extended(inImage?.Ebs ?? {}, override.Ebs) } : (override ?? inImage ?? {}));
 }
 
 const rootFirst = (a: DiskRow, b: DiskRow): number => Number(b.root) - Number(a.root);
 
 function folded(rows: DiskRow[]): DiskRow[] {
-  const plain = rows.filter((row) => !row.override && row.effective.startsWith("instance store"));
+  const isPlain = (row: DiskRow): boolean => !row.override && row.effective.startsWith("instance store");
+ const plain = rows.filter(isPlain);
   if (plain.length < 3) return rows;
   const summary = {
     device: `${plain[0]?.device} … ${plain.at(-1)?.device}`,
@@ -45,7 +46,7 @@ function folded(rows: DiskRow[]): DiskRow[] {
     image: `${plain.length} instance store mappings`,
     effective: "as many as the instance type has",
   };
-  return [...rows.filter((row) => !plain.includes(row)), summary];
+  return [...rows.filter((row) => !isPlain(row)), summary];
 }
 
 function tableOf(aws: Lookups, launcher: Attributes): ResourceView["disks"] {
@@ -125,10 +126,14 @@ function settingsInAws({ estate, resource }: Comparison): Attributes[] {
 
 /** By device: the image's mapping, the override, and what an instance would really get. */
 export function diskTablesOf(comparison: Comparison): ResourceView["disks"] {
-  const { aws, lookups, resource } = comparison;
-  if (!aws) return [];
+  const { aws, estate, lookups, resource } = comparison;
+ if (!aws) return [];
   const item = resource.live?.item ?? {};
   if (item.Disks) return attachedTo(lookups, item);
   if (item.diskSize) return sizedByNodeGroup(item);
-  return settingsInAws(comparison).flatMap((settings) => tableOf(lookups, settings));
+  // Most services have the same disks on the same image.
+  return settingsInAws(comparison).flatMap((settings) => {
+    const question = JSON.stringify([lookups.region, settings.ImageId, settings.InstanceType, settings.BlockDeviceMappings]);
+    return estate.once(tableOf, question, () => tableOf(lookups, settings));
+  });
 }

@@ -27,7 +27,8 @@ function rowsBearingOn(table: Table, resource: Resource): CheckRow[] {
     row.result.origin !== "plan" &&
     reportedAs(row).verdict !== "notice" &&
     !(row.result.outcome === "failed" && row.result.unreported);
-  return unique([...table.about(resource.key), ...rowsOfLaunch(table, resource)]).filter(counts);
+  const ofOthers = rowsOfLaunch(table, resource).filter(({ subject }) => subject.key !== resource.key);
+  return table.about(resource.key).concat(ofOthers).filter(counts);
 }
 
 /** `findings` are worst first. */
@@ -48,7 +49,7 @@ function statusOfResource(
 function withDoubtsAboutSecrets(readiness: Readiness | undefined, mask: Mask): Readiness | undefined {
   const hidden = unique(readiness?.needs.filter(({ names: [id] }) => mask(id) !== id).map(({ noun }) => noun) ?? []);
   const doubts = hidden.map((noun) => ({ noun, reason: `Its ${noun} is sensitive, so its name is not stored.` }));
-  return readiness && { ...readiness, doubts: [...readiness.doubts, ...doubts] };
+  return readiness && doubts.length > 0 ? { ...readiness, doubts: [...readiness.doubts, ...doubts] } : readiness;
 }
 
 function viewOf(estate: Estate, table: Table, resource: Resource, findings: Finding[]): ResourceView {

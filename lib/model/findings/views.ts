@@ -29,8 +29,13 @@ export interface ChainLink {
   links: ChainLink[];
 }
 
-export const linksBelow = (chain: ChainLink | undefined): ChainLink[] =>
-  chain?.links.flatMap((link) => [link, ...linksBelow(link)]) ?? [];
+export function linksBelow(chain: ChainLink | undefined, found: ChainLink[] = []): ChainLink[] {
+  for (const link of chain?.links ?? []) {
+    found.push(link);
+    linksBelow(link, found);
+  }
+  return found;
+}
 
 export interface LaunchCheck {
   /** What must hold. */

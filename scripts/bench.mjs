@@ -1,14 +1,12 @@
 // Bundles bench/ and runs it. The bundle lies one level down, as dist/ does, so it finds the migrations.
-import { build } from "esbuild";
+import { build } from "rolldown";
 
-await build({
-  entryPoints: { bench: "bench/main.ts", "bare-listings": "bench/bare-listings.ts" },
-  outdir: ".cache",
-  outExtension: { ".js": ".mjs" },
-  bundle: true,
-  packages: "external",
-  format: "esm",
-  platform: "node",
-  logLevel: "warning",
-});
+for (const [name, input] of Object.entries({ bench: "bench/main.ts", "bare-listings": "bench/bare-listings.ts" }))
+  await build({
+    input: `./${input}`,
+    platform: "node",
+    external: /^(?!@\/)[@\w]/,
+    checks: { ineffectiveDynamicImport: false },
+    output: { file: `.cache/${name}.mjs`, codeSplitting: false },
+  });
 await import("../.cache/bench.mjs");

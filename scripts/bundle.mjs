@@ -41,7 +41,7 @@ const builds = Object.entries(ENTRIES).map(([name, input]) =>
           { name: "sdk", test: /node_modules.@(smithy|aws-sdk)\b/, minShareCount: 10 },
         ],
       },
-      minify: process.env.P ? false : { mangle: false },
+      minify: { mangle: false },
     },
   }),
 );

@@ -38,7 +38,7 @@ function step(stamp, inputs, work) {
   writeFileSync(stamp, digest);
 }
 
-const isInstalled = process.argv.includes("--no-install") && existsSync("node_modules/esbuild");
+const isInstalled = process.argv.includes("--no-install") && existsSync("node_modules/rolldown");
 step("node_modules/.stamp", ["package-lock.json"], () => {
   if (!isInstalled)
     npm(

@@ -114,7 +114,7 @@ export async function collect(request: CollectRequest): Promise<Inventory> {
   const collectorFor = (region: string, api: RegionApi): RegionCollector =>
     new RegionCollector(api, region, {
       now,
-      wanted: request.wanted?.(region) ?? NOTHING_WANTED,
+      wanted: (region !== GLOBAL && request.wanted?.(region)) || NOTHING_WANTED,
       isAskedAbout: request.isAskedAbout ?? (() => false),
       lasting: (kind) => last?.demanded.find((each) => each.kind === kind && each.region === region)?.lasting ?? [],
       counted(call) {

@@ -45,7 +45,8 @@ export function pick<T, K extends keyof T>(source: T, ...keys: K[]): Pick<T, K> 
 
 /**
  * `{ ...base, ...more }`, for what is made once for each resource. Node 20 gives each object that such a spread adds
- * keys to a shape of its own, and all code that reads it is then several times slower.
+ * keys to a shape of its own, and all code that reads it is then several times slower. It loses a key `__proto__`,
+ * so it is not for tags.
  */
 export const extended = <Base extends object, More extends object>(
   base: Base,

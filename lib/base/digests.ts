@@ -1,4 +1,5 @@
 import { createHmac, hash } from "node:crypto";
+import { extended } from "./collections";
 import { type Digest, isDigest, type Json, mapLeaves } from "./values";
 
 const SHA1_OF_NOTHING = "da39a3ee5e6b4b0d3255bfef95601890afd80709";
@@ -36,7 +37,7 @@ export function liveUserDataDigest(text: string): Digest | "" {
   const script = Buffer.from(text, "base64").toString("latin1");
   if (!script.includes("\n")) return digest;
   const other = script.includes("\r\n") ? script.replaceAll("\r\n", "\n") : script.replaceAll("\n", "\r\n");
-  return { ...digest, otherLineEnds: hash("sha1", Buffer.from(other, "latin1")) };
+  return extended(digest, { otherLineEnds: hash("sha1", Buffer.from(other, "latin1")) });
 }
 
 /** Turns a plain digest into the form in which it is stored, so that a copy of the database cannot be guessed at. */
@@ -49,12 +50,11 @@ export const keyerFor =
 export function keyDigests<T>(value: T, keyer: Keyer): T {
   return mapLeaves(value as Json, (leaf) =>
     isDigest(leaf) && !leaf.keyed
-      ? {
-          ...leaf,
+      ? extended(leaf, {
           $digest: leaf.$digest.map(keyer),
           otherLineEnds: leaf.otherLineEnds && keyer(leaf.otherLineEnds),
           keyed: true,
-        }
+        })
       : leaf,
   ) as T;
 }

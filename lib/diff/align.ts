@@ -222,7 +222,7 @@ export function align(
 ): Row[] {
   const rows: Row[] = [];
   for (const field of fields) {
- if (!isCompared(field) || !isUsed(field, owners)) continue;
+    if (!isCompared(field) || !isUsed(field, owners)) continue;
     const build =
       field.type === "map"
         ? mapRow

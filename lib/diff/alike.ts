@@ -40,18 +40,20 @@ function areAlike(field: Field, a: Value, b: Value): boolean {
   return field.fields !== undefined && isBlock(a) && isBlock(b) && areBlocksAlike(field.fields, a, b);
 }
 
-/** With those that the provider's default_tags add. */
-const tagsIn = ({ name, also }: Field, owner: Attributes): Attributes =>
-  also?.[0] && owner[also[0]] ? { ...recordOf(owner[also[0]]), ...recordOf(owner[name]) } : recordOf(owner[name]);
-
-function areTagsAlike(a: Attributes, b: Attributes): boolean {
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => a[key] === b[key]);
+/** The state can have them twice: the resource's own, and all with the provider's default_tags. */
+function areTagsAlike({ name, also: [allName = name] = [] }: Field, state: Attributes, aws: Attributes): boolean {
+  const own = recordOf(state[name]);
+  const all = recordOf(state[allName]);
+  const live = recordOf(aws[name]);
+  for (const key in own) if (own[key] !== live[key]) return false;
+  for (const key in all) if (all[key] !== live[key]) return false;
+  for (const key in live) if (own[key] !== live[key] && all[key] !== live[key]) return false;
+  return true;
 }
 
 function mayDiffer(field: Field, state: Attributes, aws: Attributes): boolean {
   const { name, also, view } = field;
-  if (field.type === "map") return !areTagsAlike(tagsIn(field, state), tagsIn(field, aws));
+  if (field.type === "map") return !areTagsAlike(field, state, aws);
   // Which disk is the root depends on the image.
   if (field.holdsDisks && field.members) return true;
   if (also?.some((other) => !areAlike(field, state[other], aws[other]))) return true;

@@ -1,6 +1,6 @@
 import { byText } from "@/lib/base/collections";
 import { SENSITIVE } from "@/lib/base/masks";
-import {  isDigest, isEmpty, isSecret, isUnknown, type Json } from "@/lib/base/values";
+import { isDigest, isEmpty, isSecret, isUnknown, type Json } from "@/lib/base/values";
 import { plural } from "@/lib/base/words";
 import type { Side } from "./field";
 import { isSensitive, type Row } from "./rows";
@@ -10,8 +10,8 @@ export const AFTER_APPLY = "(known after apply)";
 
 export function show(value: Json | undefined, ordered = false): string {
   if (value === undefined || value === null || value === "") return NOT_SET;
-    if (typeof value !== "object") return String(value);
-if (isUnknown(value)) return AFTER_APPLY;
+  if (typeof value !== "object") return String(value);
+  if (isUnknown(value)) return AFTER_APPLY;
   if (isSecret(value)) return SENSITIVE;
   if (isDigest(value))
     return `user data #${value.$digest[0]?.slice(0, 6)}${value.size === undefined ? "" : ` (${plural(value.size, "byte")})`}`;
@@ -19,7 +19,7 @@ if (isUnknown(value)) return AFTER_APPLY;
     const members = value.map((member) => show(member));
     return (ordered ? members : members.sort()).join(", ") || NOT_SET;
   }
-  
+
   const filled = Object.entries(value)
     .filter(([, inner]) => !isEmpty(inner) && !isUnknown(inner))
     .sort(([a], [b]) => byText(a, b));

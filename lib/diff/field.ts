@@ -125,8 +125,8 @@ export interface Field extends AttributeSchema {
 type Options = Omit<Field, "name" | "type">;
 /** Every row gets every key, in one order: the engine then reads them several times faster. */
 const BLANK_ROW: { [Key in keyof Required<Field>]: undefined } = {
- name: undefined,
- type: undefined,
+  name: undefined,
+  type: undefined,
   nesting: undefined,
   fields: undefined,
   identifies: undefined,
@@ -171,7 +171,8 @@ const BLANK_ROW: { [Key in keyof Required<Field>]: undefined } = {
 };
 const of =
   (type: Field["type"]) =>
-  (name: string, options: Options = {}): Field => Object.assign({ ...BLANK_ROW }, { name, type }, options);
+  (name: string, options: Options = {}): Field =>
+    Object.assign({ ...BLANK_ROW }, { name, type }, options);
 const nested =
   (nesting: Field["nesting"]) =>
   (name: string, fields: readonly Field[], options: Options = {}): Field =>

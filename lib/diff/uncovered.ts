@@ -50,7 +50,7 @@ export function uncoveredIn(fields: readonly Field[], source: Attributes, surrou
       // A map is taken whole.
       else if (isBlock(value)) Object.values(value);
     };
-    for (const [field, valueIn] of explicit) take(field, valueIn(watched, surroundings));
+    for (const { field, read: valueIn } of explicit) take(field, valueIn(watched, surroundings));
     for (const key of Object.keys(watched)) {
       const field = byKey(key);
       if (field) take(field, watched[key]);

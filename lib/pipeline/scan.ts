@@ -27,6 +27,8 @@ export interface ScanRequest {
   progress: MessagePort;
 }
 
+const PROGRESS_EVERY_MS = 250;
+
 const isDaily = ({ kind }: { kind: string }): boolean => DAILY_KINDS.includes(kind);
 
 /** What lasts from the last scan is keyed already. Keyed too, an answer that was just read is stored and digested alike. */
@@ -57,6 +59,7 @@ export async function scan(request: ScanRequest): Promise<Scanned | Repeated> {
   const { inputs, access, regions, last, withHousekeeping, progress } = request;
   const workspaces = workspacesOf(inputs);
   let isSkipped = false;
+  let toldAt = Date.now();
   let unclaimed: string[] = [];
   function isUnchanged(read: Inventory): boolean {
     const isSettled = Date.parse(read.takenAt ?? "") < Number(last?.settledUntil);
@@ -83,7 +86,11 @@ export async function scan(request: ScanRequest): Promise<Scanned | Repeated> {
     // The listings are the first half. The calls that they lead to can take far longer, or no time.
     onProgress({ listings, calls }) {
       const isListed = listings.done === listings.total;
-      progress.postMessage((listings.done / listings.total + (isListed ? calls.done / calls.total : 0)) / 2);
+      const share = (listings.done / listings.total + (isListed ? calls.done / calls.total : 0)) / 2;
+      // Each message wakes the main thread, and most scans are over before anyone could look.
+      if (Date.now() - toldAt < PROGRESS_EVERY_MS) return;
+      toldAt = Date.now();
+      progress.postMessage(share);
     },
   });
   if (isSkipped) return { repeatedAt: inventory.takenAt ?? "" };

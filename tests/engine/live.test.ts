@@ -8,7 +8,7 @@ import { enabledRegionsOf, testAccess } from "@/lib/aws/probe";
 import { LISTINGS } from "@/lib/catalog/listings";
 import { demandsOfDailyScan } from "@/lib/engine/housekeeping/demands";
 import { readWorkspaces, stateIn } from "@/lib/inputs/workspaces";
-import { check, readLive } from "@/lib/pipeline/check";
+import { check, readAndJudge, readLive } from "@/lib/pipeline/check";
 import { readEveryRegion } from "@/lib/pipeline/uses";
 import { bytesOf, encryptRoot, Fleet } from "@/lib/samples/fleet";
 import { addLeftovers } from "@/lib/samples/leftovers";
@@ -48,8 +48,9 @@ async function checkLive({ group = undefined, access = {} } = {}) {
         state: stateIn({ name: fleet.region, bytes: bytesOf(fleet.state()) }),
       }));
   const question = { workspaces, scope: group ? "state" : "account", group };
-  const inventory = await askingOnce(aws, () => readLive({ ...question, access, regions: group ? [REGION] : [] }));
-  return check({ ...question, inventory, now: new Date() }, [], []);
+  const regions = group ? [REGION] : [];
+  const { inventory, judged } = await askingOnce(aws, () => readAndJudge({ ...question, access, regions }));
+  return check({ ...question, inventory, now: new Date() }, [], [], judged);
 }
 const itemsOf = (listings, wanted) => listings.find(({ kind }) => kind === wanted).items;
 const spoil = (matches, act) => {

@@ -44,7 +44,9 @@ function usedBy(instance: Attributes): Attributes {
   const idsIn = (parts: Attributes[], field: string): string[] | undefined =>
     parts.length > 0 ? unique(parts.map((part) => textOf(part[field]))).sort() : undefined;
   return {
-    ...pick(instance, "ImageId", "KeyName", "CapacityReservationId"),
+    ImageId: instance.ImageId,
+    KeyName: instance.KeyName,
+    CapacityReservationId: instance.CapacityReservationId,
     TemplateId: tagValue(instance, "aws:ec2launchtemplate:id"),
     TemplateVersion: tagValue(instance, "aws:ec2launchtemplate:version"),
     PlacementGroup: textOf(dig(instance, "Placement", "GroupName")),

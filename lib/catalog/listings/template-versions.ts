@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { groupBy } from "@/lib/base/collections";
+import { extended, groupBy } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { recordOf } from "@/lib/base/values";
 import type { Listing } from "@/lib/model/aws/inventory";
@@ -29,10 +29,8 @@ export const templateVersions: ListingDefinition<TemplateVersion> = defineListin
   probe: { Versions: ["$Latest"] },
   key: "LaunchTemplateVersions",
   schema,
-  keep: ({ DefaultVersion: _moves, ...version }) => ({
-    ...version,
-    LaunchTemplateData: digestUserData(recordOf(version.LaunchTemplateData)),
-  }),
+  keep: ({ DefaultVersion: _moves, ...version }) =>
+    extended(version, { LaunchTemplateData: digestUserData(recordOf(version.LaunchTemplateData)) }),
   id: (version) => `${version.LaunchTemplateId}:${version.VersionNumber}`,
   use: "needed",
   holdsUserData: true,

@@ -40,7 +40,7 @@ export const valueFault = (fault: Omit<Fault, "outcome">): Fault => ({ ...fault,
 /** The usual check: what is named must be in its listing. */
 export function mustExist(
   found: Lookup<unknown>,
-  { to: { noun }, value, key }: Reference,
+  { to: { noun }, value, key }: Pick<Reference, "to" | "value" | "key">,
   more: Partial<Fault> = {},
 ): ValueResult {
   if (found.status === "found") return passed();

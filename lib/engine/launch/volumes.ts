@@ -52,7 +52,7 @@ export function volumesOf(settings: Settings, image: Image | undefined): Volume[
     else if (own.ebs)
       volumes.set(device, {
         device,
- inImage: inherited?.inImage,
+        inImage: inherited?.inImage,
         own,
         snapshotId: textOf(own.ebs.snapshot_id) ?? inherited?.snapshotId,
       });

@@ -130,7 +130,7 @@ function judgedLinks(estate: Estate, table: Table, launcher: Resource): ChainLin
 }
 
 const roleLink = (estate: Estate, name: string): ChainLink =>
- link(role.noun, name, { resourceKey: estate.resourceAt(resourceKeyOf(role, GLOBAL, name))?.key });
+  link(role.noun, name, { resourceKey: estate.resourceAt(resourceKeyOf(role, GLOBAL, name))?.key });
 
 /** What lies beyond a reference whose target has references of its own. */
 function beyond(estate: Estate, table: Table, owner: Resource, reference: Reference): Partial<ChainLink> {
@@ -174,10 +174,7 @@ const resultsByValue = (estate: Estate, table: Table, owner: Resource): Map<stri
 function linkOf(estate: Estate, table: Table, owner: Resource, reference: Reference): ChainLink {
   const { to, value } = reference;
   const isAboutIt = ({ origin, reference: judged }: Result): boolean =>
-    origin !== "plan" &&
-    judged?.to === to &&
-    
-    judged.template?.Version === reference.template?.Version;
+    origin !== "plan" && judged?.to === to && judged.template?.Version === reference.template?.Version;
   const results = (resultsByValue(estate, table, owner).get(value) ?? []).filter(isAboutIt);
   const fault = results.find((result) => result.outcome === "failed");
   const isElsewhere = foreignAccountOf(value, { aws: estate.world.in(owner.region), target: owner });

@@ -38,7 +38,7 @@ const rootFirst = (a: DiskRow, b: DiskRow): number => Number(b.root) - Number(a.
 
 function folded(rows: DiskRow[]): DiskRow[] {
   const isPlain = (row: DiskRow): boolean => !row.override && row.effective.startsWith("instance store");
- const plain = rows.filter(isPlain);
+  const plain = rows.filter(isPlain);
   if (plain.length < 3) return rows;
   const summary = {
     device: `${plain[0]?.device} … ${plain.at(-1)?.device}`,
@@ -117,7 +117,7 @@ function settingsInAws({ estate, resource }: Comparison): Attributes[] {
   for (const { source, settings } of estate.graph.launchesOf(resource))
     if (source?.inAws)
       distinct.set(`${describeSource(source)} ${settings.image?.value}`, {
-        ...source.inAws,
+        BlockDeviceMappings: source.inAws.BlockDeviceMappings,
         ImageId: settings.image?.value,
         InstanceType: describeSource(source),
       });
@@ -127,13 +127,18 @@ function settingsInAws({ estate, resource }: Comparison): Attributes[] {
 /** By device: the image's mapping, the override, and what an instance would really get. */
 export function diskTablesOf(comparison: Comparison): ResourceView["disks"] {
   const { aws, estate, lookups, resource } = comparison;
- if (!aws) return [];
+  if (!aws) return [];
   const item = resource.live?.item ?? {};
   if (item.Disks) return attachedTo(lookups, item);
   if (item.diskSize) return sizedByNodeGroup(item);
   // Most services have the same disks on the same image.
   return settingsInAws(comparison).flatMap((settings) => {
-    const question = JSON.stringify([lookups.region, settings.ImageId, settings.InstanceType, settings.BlockDeviceMappings]);
+    const question = JSON.stringify([
+      lookups.region,
+      settings.ImageId,
+      settings.InstanceType,
+      settings.BlockDeviceMappings,
+    ]);
     return estate.once(tableOf, question, () => tableOf(lookups, settings));
   });
 }

@@ -36,7 +36,7 @@ export const instanceProfileMissing = referenceRule({
       case "unread":
         return mustExist(
           profile,
-          { ...reference, value: name },
+          { to: reference.to, value: name, key: reference.key },
           {
             fix: `Create the instance profile ${name} again, or set ${reference.key} to one that exists.`,
             cause: `gone ${profileKeyOf(name)}`,

@@ -19,7 +19,7 @@ export const roleMissing = referenceRule({
     const role = following.aws.find(roles, iamId(name));
     return mustExist(
       role,
-      { ...reference, value: name, to: REFERS_TO.role },
+      { to: REFERS_TO.role, value: name, key: reference.key },
       { fix: `Create the role ${name}, or name one that exists.` },
     );
   },

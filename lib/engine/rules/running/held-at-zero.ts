@@ -2,7 +2,7 @@ import { scheduledActions } from "@/lib/catalog/listings/scheduled-actions";
 import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
 import { scheduleThatSet } from "../../drift/schedules";
 import { isRunning, titleOf } from "../../resource";
-import { failed, notApplicable, passed } from "../../results";
+import { failed, notApplicable, passed, saidOf } from "../../results";
 import type { Rule } from "../../rule";
 import { unlessDiagnosed } from "../../running/members";
 
@@ -17,7 +17,7 @@ export const heldAtZero: Rule = {
   check(comparison) {
     const { resource, aws } = comparison;
     if (!isRunning(resource)) return notApplicable();
-    if (aws?.max_size !== 0) return { ...passed(), launchers: [resource] };
+    if (aws?.max_size !== 0) return saidOf(passed(), { launchers: [resource] });
     const schedule = scheduleThatSet(comparison, "max_size");
     return failed({
       ...unlessDiagnosed(comparison),

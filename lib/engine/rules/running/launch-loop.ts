@@ -3,7 +3,7 @@ import { activities } from "@/lib/catalog/listings/activities";
 import { groupInstances } from "@/lib/catalog/listings/group-instances";
 import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
 import { isRunning, titleOf } from "../../resource";
-import { failed, notApplicable, passed, unknown } from "../../results";
+import { failed, notApplicable, passed, saidOf, unknown } from "../../results";
 import type { Rule } from "../../rule";
 import { failureOf, hasFreshMember, loopOf } from "../../running/activities";
 import { reportedAs } from "../../table";
@@ -27,10 +27,10 @@ export const launchLoop: Rule = {
     if (cause === undefined) {
       const absence = lookups.absence(activities);
       if (absence.status === "unread")
-        return { ...unknown(absence), launchers, unreported: "The rule about failing launches says so." };
+        return saidOf(unknown(absence), { launchers, unreported: "The rule about failing launches says so." });
       // A loop that has only dropped out of the last hour's activities has not ended well.
       return hasFreshMember(comparison)
-        ? { ...passed(), launchers }
+        ? saidOf(passed(), { launchers })
         : notApplicable("No new instance has been seen to stay in service since.");
     }
 

@@ -2,7 +2,7 @@ import { textsOf } from "@/lib/base/values";
 import { autoScalingGroup } from "@/lib/catalog/types/auto-scaling-group";
 import { quoted } from "@/lib/diff/hcl";
 import { isRunning, titleOf } from "../../resource";
-import { failed, notApplicable, passed } from "../../results";
+import { failed, notApplicable, passed, saidOf } from "../../results";
 import type { Rule } from "../../rule";
 import { unlessDiagnosed } from "../../running/members";
 
@@ -17,7 +17,7 @@ export const launchSuspended: Rule = {
     const { resource, aws } = comparison;
     if (!isRunning(resource)) return notApplicable();
     const suspended = textsOf(aws?.suspended_processes);
-    if (!suspended.includes("Launch")) return { ...passed(), launchers: [resource] };
+    if (!suspended.includes("Launch")) return saidOf(passed(), { launchers: [resource] });
     const others = suspended.filter((name) => name !== "Launch").sort();
     return failed({
       ...unlessDiagnosed(comparison),

@@ -7,7 +7,7 @@ import { LAUNCHER_TYPES } from "@/lib/catalog/types";
 import type { Comparison } from "../../comparison";
 import { isRunning, titleOf } from "../../resource";
 import type { Result } from "../../results";
-import { cannotKnow, failed, notApplicable, passed, unknown } from "../../results";
+import { cannotKnow, failed, notApplicable, passed, saidOf, unknown } from "../../results";
 import type { Rule } from "../../rule";
 import { failureOf, launchesTried } from "../../running/activities";
 import { isRunningGroup, isStoppedByFault } from "../../running/members";
@@ -39,7 +39,7 @@ export const launchesFailing: Rule = {
     if (!isRunning(resource)) return notApplicable();
     const launchers = [resource];
     const failure = failureOf(comparison);
-    if (!failure) return { ...withoutFailure(comparison), launchers };
+    if (!failure) return saidOf(withoutFailure(comparison), { launchers });
 
     const { words, evidence } = failure;
     const { failure: word = OTHER_FAILURE, cause, fix } = failureIn(words ?? "") ?? {};

@@ -40,15 +40,14 @@ const verdictOf = ({ head: { status, checked, notChecked, notRead }, findings })
   findings,
 });
 
-it("asks about images, types, keys and policies before the groups and templates are listed", async () => {
-  encryptRoot(made.template, DISK_KEY);
+it("asks about images, types, keys and fleets before the groups and templates are listed", async () => {
+  encryptRoot(made.web.launcher, DISK_KEY);
   const early = [
     "DescribeImages",
     "DescribeInstanceTypes",
     "DescribeInstanceTypeOfferings",
     "DescribeKey",
     "DescribeFleets",
-    "GetAccountAuthorizationDetails",
   ];
   const slow = await listen(async (request, body, response) => {
     if (/^Describe(AutoScalingGroups|LaunchTemplate)/.test(callOf(request, body).action))
@@ -71,11 +70,14 @@ it("asks about images, types, keys and policies before the groups and templates 
 const SITUATIONS = {
   "in sync": () => {},
   "with every type": () => void addLaterTypes(made),
-  "with an encrypted disk": () => encryptRoot(made.template, DISK_KEY),
+  "with an encrypted disk": () => encryptRoot(made.web.launcher, DISK_KEY),
   "where the state names another type and image": () =>
-    Object.assign(made.template.state, { instance_type: "m7g.large", image_id: "ami-0dead000000000000" }),
+    Object.assign(made.web.launcher.state, { instance_type: "m7g.large", image_id: "ami-0dead000000000000" }),
   "where AWS has a type and an image that are gone": () =>
-    Object.assign(made.template.aws, { InstanceType: "m1.none", ImageId: "ami-0dead000000000000" }),
+    Object.assign(made.web.launcher.aws.LaunchTemplateData, {
+      InstanceType: "m1.none",
+      ImageId: "ami-0dead000000000000",
+    }),
 };
 
 for (const scope of ["state", "account"])

@@ -6,7 +6,12 @@ export const SCRATCH = resolve(".cache/scratch");
 export function scratch(files: Record<string, string | Uint8Array> = {}): string {
   const parent = process.env.TEST_SCRATCH ?? SCRATCH;
   mkdirSync(parent, { recursive: true });
-  const directory = mkdtempSync(join(parent, "t-"));
+  let directory = mkdtempSync(join(parent, "t-"));
+  // Code lies in a repository of its own. Otherwise `fix` would read this whole checkout, and other tests' files in it.
+  if (Object.keys(files).some((name) => name.endsWith(".tf"))) {
+    mkdirSync(join(directory, ".git"));
+    directory = mkdtempSync(join(directory, "t-"));
+  }
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(directory, name)), { recursive: true });
     writeFileSync(join(directory, name), content);

@@ -5,6 +5,7 @@ for (const [name, input] of Object.entries({ bench: "bench/main.ts", "bare-listi
   await build({
     input: `./${input}`,
     platform: "node",
+    tsconfig: "tsconfig.json",
     external: /^(?!@\/)[@\w]/,
     checks: { ineffectiveDynamicImport: false },
     output: { file: `.cache/${name}.mjs`, codeSplitting: false },

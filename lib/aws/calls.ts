@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { remembered, unique } from "@/lib/base/collections";
+import { pick, remembered, unique } from "@/lib/base/collections";
 import type { Attributes } from "@/lib/base/values";
 import { blocksOf, textOf } from "@/lib/base/values";
 import { continuationOf } from "@/lib/catalog/answers";
@@ -17,7 +17,19 @@ const MOST_PAGES = 5_000;
 /** A call that only adds checks must not hold up the run. */
 const ON_DEMAND = { maxAttempts: 2, patienceMs: 10_000 };
 
-type Client = HasMiddleware & { send(command: object, options?: { abortSignal?: AbortSignal }): Promise<object> };
+/** Each client would look these up in the environment and the profile, which costs it more than a call. */
+const SHARED_SETTINGS = [
+  "useFipsEndpoint",
+  "useDualstackEndpoint",
+  "userAgentAppId",
+  "authSchemePreference",
+  "defaultsMode",
+];
+
+type Client = HasMiddleware & {
+  config: Record<string, unknown>;
+  send(command: object, options?: { abortSignal?: AbortSignal }): Promise<object>;
+};
 /** A client's module, whose classes the catalog names. */
 type Sdk = Record<string, new (argument: object) => Client>;
 
@@ -47,9 +59,11 @@ export class RegionApi {
     const [ClientClass, Command] = [sdk[name], sdk[`${call}Command`]];
     if (!ClientClass || !Command) throw new Error(`The build lacks the command ${call}.`);
     const maxAttempts = isOnDemand ? Math.min(ON_DEMAND.maxAttempts, this.config.maxAttempts) : this.config.maxAttempts;
-    const client = remembered(this.clients, `${service} ${maxAttempts}`, () =>
-      genuineOnly(new ClientClass({ ...this.config, maxAttempts })),
-    );
+    const client = remembered(this.clients, `${service} ${maxAttempts}`, () => {
+      const [first] = this.clients.values();
+      const shared = first && pick(first.config, ...SHARED_SETTINGS);
+      return genuineOnly(new ClientClass({ ...shared, ...this.config, maxAttempts }));
+    });
     return client.send(new Command(input), {
       abortSignal: isOnDemand ? AbortSignal.timeout(ON_DEMAND.patienceMs) : undefined,
     });

@@ -1,6 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Access } from "@/lib/aws/access";
 import { demandedWithLasting } from "@/lib/aws/lasting";
+import { remembered } from "@/lib/base/collections";
 import { keyDigests, keyerFor } from "@/lib/base/digests";
 import { unsealed } from "@/lib/base/sealing";
 import { inItsTurn } from "@/lib/base/turns";
@@ -61,11 +62,14 @@ export async function scan(request: ScanRequest): Promise<Scanned | Repeated> {
   let isSkipped = false;
   let toldAt = Date.now();
   let unclaimed: string[] = [];
+  /** By its listings: a reading that needed no further call is digested once. */
+  const digests = new Map<unknown, string>();
+  const digestOf = (read: Inventory): string =>
+    remembered(digests, read.listings, () => digestOfScan(inputs, withLastingKeyed(inputs, read)));
   function isUnchanged(read: Inventory): boolean {
     const isSettled = Date.parse(read.takenAt ?? "") < Number(last?.settledUntil);
     const isAskedFor = !withHousekeeping || read.listings.some(isDaily);
-    isSkipped =
-      isSettled && isAskedFor && Boolean(last?.digest.startsWith(digestOfScan(inputs, withLastingKeyed(inputs, read))));
+    isSkipped = isSettled && isAskedFor && Boolean(last?.digest.startsWith(digestOf(read)));
     return isSkipped;
   }
 
@@ -99,7 +103,7 @@ export async function scan(request: ScanRequest): Promise<Scanned | Repeated> {
     const read = withLastingKeyed(inputs, inventory);
     return {
       ...concealedReading(inputs, { ...read, demanded: demandedWithLasting(read) }),
-      digest: digestOfScan(inputs, read),
+      digest: digestOf(inventory),
       unclaimed,
     };
   });

@@ -12,7 +12,7 @@ import { placementGroups } from "@/lib/catalog/listings/placement-groups";
 import type { Subnet } from "@/lib/catalog/listings/subnets";
 import { subnets } from "@/lib/catalog/listings/subnets";
 import type { ListingKind, Lookup, Lookups, Unread } from "@/lib/model/aws/lookups";
-import { GONE, itemOf } from "@/lib/model/aws/lookups";
+import { GONE } from "@/lib/model/aws/lookups";
 import type { NotApplicable, Unknown } from "../results";
 import { cannotKnow, lacking, notApplicable, unknown, unused } from "../results";
 import type { Held, Settings, When } from "./graph";
@@ -56,8 +56,12 @@ export function judgeImageOnType(
 
 /** Those that exist. One that is gone has a rule of its own. */
 export function findEach<Item>(ids: string[], find: (id: string) => Lookup<Item>): Item[] | Unread {
-  const found = ids.map(find);
-  return found.find((lookup) => lookup.status === "unread") ?? found.flatMap((lookup) => itemOf(lookup) ?? []);
+  const items: Item[] = [];
+  let unread: Unread | undefined;
+  for (const found of ids.map(find))
+    if (found.status === "found") items.push(found.item);
+    else if (found.status === "unread") unread ??= found;
+  return unread ?? items;
 }
 
 export const subnetsOf = (settings: Settings, aws: Lookups): Subnet[] | Unread =>

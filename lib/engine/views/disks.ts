@@ -49,7 +49,7 @@ function folded(rows: DiskRow[]): DiskRow[] {
   return [...rows.filter((row) => !isPlain(row)), summary];
 }
 
-function tableOf(aws: Lookups, launcher: Attributes): ResourceView["disks"] {
+function rowsOf(aws: Lookups, launcher: Attributes): DiskRow[] {
   const imageId = textOf(launcher.ImageId);
   const image = imageId ? itemOf(findImage(aws, imageId)) : undefined;
   const byDevice = (mappings: Mapping[]): Map<string | undefined, Mapping> =>
@@ -69,8 +69,15 @@ function tableOf(aws: Lookups, launcher: Attributes): ResourceView["disks"] {
       effective: effective(own, override),
     };
   });
-  const title = [textOf(launcher.InstanceType), imageId].filter(Boolean).join(" on ");
-  return rows.length === 0 ? [] : [{ title, rows: folded(rows.sort(rootFirst)) }];
+  return folded(rows.sort(rootFirst));
+}
+
+/** Most services have the same disks on the same image. */
+function tableOf({ estate, lookups }: Comparison, launcher: Attributes): ResourceView["disks"] {
+  const question = JSON.stringify([lookups.region, launcher.ImageId, launcher.BlockDeviceMappings]);
+  const rows = estate.once(rowsOf, question, () => rowsOf(lookups, launcher));
+  const title = [textOf(launcher.InstanceType), textOf(launcher.ImageId)].filter(Boolean).join(" on ");
+  return rows.length === 0 ? [] : [{ title, rows }];
 }
 
 /** An instance's volumes can have been resized, added or detached since it was launched from its image. */
@@ -126,19 +133,10 @@ function settingsInAws({ estate, resource }: Comparison): Attributes[] {
 
 /** By device: the image's mapping, the override, and what an instance would really get. */
 export function diskTablesOf(comparison: Comparison): ResourceView["disks"] {
-  const { aws, estate, lookups, resource } = comparison;
+  const { aws, lookups, resource } = comparison;
   if (!aws) return [];
   const item = resource.live?.item ?? {};
   if (item.Disks) return attachedTo(lookups, item);
   if (item.diskSize) return sizedByNodeGroup(item);
-  // Most services have the same disks on the same image.
-  return settingsInAws(comparison).flatMap((settings) => {
-    const question = JSON.stringify([
-      lookups.region,
-      settings.ImageId,
-      settings.InstanceType,
-      settings.BlockDeviceMappings,
-    ]);
-    return estate.once(tableOf, question, () => tableOf(lookups, settings));
-  });
+  return settingsInAws(comparison).flatMap((settings) => tableOf(comparison, settings));
 }

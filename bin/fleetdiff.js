@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-await import("../dist/cli.js");
+import "../dist/cli.js";

@@ -41,7 +41,9 @@ const builds = Object.entries(ENTRIES).map(([name, input]) =>
           { name: "sdk", test: /node_modules.@(smithy|aws-sdk)\b/, minShareCount: 10 },
         ],
       },
-      minify: { mangle: false },
+      // Functions keep their names, for stack traces.
+      minify: { mangle: { keepNames: { function: true, class: true } } },
+      charset: "ascii",
     },
   }),
 );

@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { RegionApi } from "@/lib/aws/calls";
 import { demandsOfEveryScan } from "@/lib/engine/housekeeping/demands";
 import { stateIn } from "@/lib/inputs/workspaces";
-import { readLive } from "@/lib/pipeline/check";
+import { readLive } from "@/lib/pipeline/read-live";
 import { bytesOf, type Fleet } from "@/lib/samples/fleet";
 import { startStandIn } from "@/tests/support/aws-stand-in";
 import { freshPlace } from "@/tests/support/database";

@@ -33,7 +33,7 @@ const builds = Object.entries(ENTRIES).map(([name, input]) =>
     output: {
       dir: "dist",
       chunkFileNames: `${name}-[name]-[hash].js`,
-      comments: false,
+      comments: { legal: true, annotation: false, jsdoc: false },
       // All that loads at the start is one file, and so is what every client of the SDK needs.
       codeSplitting: {
         groups: [

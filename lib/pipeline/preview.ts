@@ -18,8 +18,9 @@ import type { AccountPreview, Relation } from "@/lib/model/installation/previews
 import type { AccountInputs, StoredSnapshot } from "@/lib/model/installation/records";
 import { reworded } from "@/lib/watch/previews/wording";
 import { inventoryOf, unsealedSnapshot } from "@/lib/watch/snapshot-format";
-import { readLive, stateUsed } from "./check";
+import { stateUsed } from "./check";
 import { lacksPlannedAnswers, lacksPlannedImages } from "./evaluate";
+import { readLive } from "./read-live";
 import { concealedReading } from "./secrets";
 
 export interface PreviewRequest {

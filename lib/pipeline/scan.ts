@@ -14,7 +14,7 @@ import type { Inventory } from "@/lib/model/aws/inventory";
 import { STORED } from "@/lib/model/installation/documents";
 import type { AccountInputs, LastScan, Repeated, Scanned } from "@/lib/model/installation/records";
 import { digestOfReading } from "@/lib/watch/snapshot-format";
-import { readLive } from "./check";
+import { readLive } from "./read-live";
 import { concealedReading } from "./secrets";
 
 export interface ScanRequest {

@@ -2,7 +2,8 @@
 
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { stateIn } from "@/lib/inputs/workspaces";
-import { check, readAndJudge, readLive } from "@/lib/pipeline/check";
+import { check } from "@/lib/pipeline/check";
+import { readAndJudge, readLive } from "@/lib/pipeline/read-live";
 import { bytesOf, encryptRoot } from "@/lib/samples/fleet";
 import { DISK_KEY } from "@/lib/samples/surroundings";
 import { startStandIn } from "../support/aws-stand-in";

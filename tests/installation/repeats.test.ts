@@ -3,7 +3,8 @@
 import { afterAll, afterEach, expect, it, vi } from "vitest";
 import { stateIn } from "@/lib/inputs/workspaces";
 import { runScan } from "@/lib/jobs/scan";
-import { check, readLive } from "@/lib/pipeline/check";
+import { check } from "@/lib/pipeline/check";
+import { readLive } from "@/lib/pipeline/read-live";
 import { compareSnapshots } from "@/lib/questions/inspect";
 import { bytesOf, encryptRoot } from "@/lib/samples/fleet";
 import { addHook, addSchedule } from "@/lib/samples/group-parts";

@@ -10,10 +10,10 @@ import { sharesOf } from "@/lib/inputs/accounts";
 import { regionsIn } from "@/lib/inputs/wanted";
 import type { Inventory } from "@/lib/model/aws/inventory";
 import type { Workspace } from "@/lib/model/terraform/inputs";
-import type { Asking } from "@/lib/pipeline/check";
-import { readAndJudge } from "@/lib/pipeline/check";
 import type { Unread } from "@/lib/pipeline/combine";
 import { unread } from "@/lib/pipeline/combine";
+import type { Asking } from "@/lib/pipeline/read-live";
+import { readAndJudge } from "@/lib/pipeline/read-live";
 import type { AwsOptions } from "../read-aws";
 import { progressOfReading, readSavedIn, regionsAskedFor } from "../read-aws";
 

@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { afterEach, expect, it, vi } from "vitest";
 import { scratch } from "@/tests/support/scratch";
 import { openSession } from "./access";
+import { RegionApi } from "./calls";
 
 // Nothing is sent. The handler only notes where each request would have gone.
 const hosts = vi.hoisted(() => []);
@@ -50,4 +51,19 @@ role_arn = arn:aws:iam::444455556666:role/read
   vi.stubEnv("AWS_ENDPOINT_URL", undefined);
   await (await openSession({ profile: "fleet" }, "eu-west-1"))("eu-west-1").credentials();
   expect(hosts).toEqual(["portal.sso.us-east-2.amazonaws.com", "sts.eu-west-1.amazonaws.com"]);
+});
+
+it("takes a named profile's FIPS setting for every service", async () => {
+  const keys = "aws_access_key_id = a\naws_secret_access_key = b";
+  vi.stubEnv(
+    "AWS_CONFIG_FILE",
+    join(scratch({ config: `[profile strict]\nuse_fips_endpoint = true\n${keys}\n` }), "config"),
+  );
+  vi.stubEnv("AWS_ENDPOINT_URL", undefined);
+  const api = new RegionApi((await openSession({ profile: "strict" }, "us-east-1"))("us-east-1"));
+  hosts.length = 0;
+  // The handler's answers are not these services' own.
+  await api.send("ec2", "DescribeSubnets", {}).catch(() => {});
+  await api.send("kms", "ListKeys", {}).catch(() => {});
+  expect(hosts).toEqual(["ec2-fips.us-east-1.amazonaws.com", "kms-fips.us-east-1.amazonaws.com"]);
 });

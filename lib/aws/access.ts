@@ -47,6 +47,8 @@ export async function openSession(
   patience?: Patience,
 ): Promise<Session> {
   const transport = {
+    // For its settings, such as FIPS endpoints.
+    profile,
     retryMode: process.env.AWS_RETRY_MODE ?? "adaptive",
     maxAttempts: patience?.maxAttempts ?? (Number(process.env.AWS_MAX_ATTEMPTS) || 6),
     requestHandler: await (await import("./transport")).pacedHandler(patience?.timeoutMs),

@@ -150,6 +150,13 @@ describe("what becomes of a finding", () => {
   });
 });
 
+it("shows the order that each side has, also beside an insertion", async () => {
+  const findings = await differencesIn(groupWith("b c a", "c x b a", "c x b a"));
+  const { values } = findings.find(({ verdict }) => verdict === "phantom");
+  const typesIn = (text) => text.match(/\w(?=\.large)/g).join(" ");
+  expect([values.state, values.aws, values.plan].map(typesIn)).toEqual(["b c a", "c x b a", "c x b a"]);
+});
+
 describe("fix", () => {
   const blocksOf = (words) =>
     words
@@ -167,16 +174,28 @@ ${overrides}    }
 }
 `;
 
-  async function fixed(overrides, aws) {
+  async function fixed(overrides, aws, isChosen = (_finding) => true) {
     const estate = estateOf({ ...(await inputsOfFiles(groupWith("a b c", aws))), withRemedies: true });
     const findings = reconcile(estate)
       .findings.filter(isDifference)
       .map((finding) => ({ ...finding, resource: "aws_autoscaling_group.web" }));
     const code = await readCode(scratch({ ".git/HEAD": "", "main.tf": codeWith(overrides) }));
     const environment = environmentOf(code, {});
-    const outcomes = fixCode({ code, environment, resources: [], findings, chosen: findings, choice: "keep" });
+    const outcomes = fixCode({
+      code,
+      environment,
+      resources: [],
+      findings,
+      chosen: findings.filter(isChosen),
+      choice: "keep",
+    });
     return [...code.files.changed().map(({ after }) => after), ...outcomes.flatMap(({ refusal }) => refusal ?? [])];
   }
+
+  it("keeps no drift that was not chosen", async () =>
+    expect(await fixed(blocksOf("a b c"), "c a x b", (finding) => keyOf(finding) === "[order]")).toEqual([
+      expect.stringMatching(/would also keep other drift.* add [0-9a-f]{16} to --only/),
+    ]));
 
   it.each(["c b a", "c a x b"])("writes %s, and leaves the template's reference", async (aws) => {
     expect(await fixed(blocksOf("a b c"), aws)).toEqual([codeWith(blocksOf(aws))]);

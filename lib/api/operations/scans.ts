@@ -50,7 +50,7 @@ export const SCANS = [
   }),
   operation({
     route: "GET /api/v1/scans/{id}",
-    summary: "Get a scan",
+    summary: "Get a scan. Its findings follow, once the account is no longer `evaluating`",
     permission: "read",
     handle: ({ store, id }) => getScan(store, id),
   }),

@@ -51,6 +51,21 @@ function remediesOf(finding: Finding, choice: DriftChoice, sameResource: Finding
   return chosen;
 }
 
+/** Blocks that are written again hold all that AWS has in them, also the drift that nobody asked to keep. */
+function refuseUnchosen(remedies: Remedy[], unchosen: Finding[]): void {
+  const rewritten = remedies.flatMap((remedy) =>
+    remedy.kind === "replace-blocks" ? `${remedy.steps.map(({ name }) => name).join(".")}.` : [],
+  );
+  const swept = unchosen.filter(
+    ({ verdict, attributeKey = "" }) =>
+      verdict === "drift" && rewritten.some((path) => `${attributeKey.replace(/\[.*?\]/g, "")}.`.startsWith(path)),
+  );
+  if (swept.length > 0)
+    throw new InputError(
+      `Writing these blocks again would also keep other drift in them. To keep that too, add ${swept.map(({ fingerprint }) => fingerprint).join(" ")} to --only.`,
+    );
+}
+
 const NAMES = ["name", "name_prefix", "node_group_name"];
 const GIVE_VALUES = "Give this state's values with --var-file, --var or --workspace.";
 
@@ -77,11 +92,17 @@ export function fixCode({ code, environment, twins, resources, findings, chosen,
   const surroundings = surroundingsOf(code, environment, [...stored.keys()], twins);
   const original = surroundings.evaluated(environment);
   const byResource = groupBy(findings, ({ resourceKey }) => resourceKey);
+  const wanted = new Set(chosen.map(({ fingerprint }) => fingerprint));
   const topLevel = new TopLevel(surroundings);
 
   const work = chosen.map((finding): FixOutcome & { remedies: Remedy[]; tasks: Task[] } => {
     try {
-      const remedies = remediesOf(finding, choice, byResource.get(finding.resourceKey) ?? []);
+      const sameResource = byResource.get(finding.resourceKey) ?? [];
+      const remedies = remediesOf(finding, choice, sameResource);
+      refuseUnchosen(
+        remedies,
+        sameResource.filter(({ fingerprint }) => !wanted.has(fingerprint)),
+      );
       requireWhole(original.modules);
       const tasks = remedies.flatMap((change): Task | [] => {
         if (change.kind === "append") return [];

@@ -43,9 +43,8 @@ export function placeOfUnchanged(
   const whole = isHidden
     ? {}
     : { state: show(before?.[name]), aws: show(aws?.[name] ?? aws?.[field.name]), plan: show(after?.[name]) };
-  // Whole blocks are shown sorted, which would hide a change that is only one of order.
-  const [changed, ...others] = rowsWhere(row ? [row] : [], (each) => differs(each, "before", "after"));
-  const order = changed && isOrder(changed) && others.length === 0 ? changed : undefined;
+  // Whole blocks are shown sorted, which would hide a change of order.
+  const [order] = rowsWhere(row ? [row] : [], (each) => isOrder(each) && differs(each, "before", "after"));
   const telling = row && !row.children ? row : order;
   return {
     attribute: shown.path,

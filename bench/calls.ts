@@ -66,18 +66,16 @@ export async function* calls(): AsyncIterable<Result> {
   const [one, many] = [await laterScans(1), await laterScans(500)];
   // One call takes 200 volumes.
   const furtherPages = Math.ceil(500 / 200) - 1;
-  yield {
-    work: "Calls of an unchanged scan with 500 managed instances, against one instance and the further pages",
-    unit: "calls",
-    measured: many.unchanged,
-    against: one.unchanged + furtherPages,
-    target: { atMost: 1 },
+  const works = {
+    unchanged: "Calls of an unchanged scan with 500 managed instances, against one instance and the further pages",
+    changed: "The same after a small change",
   };
-  yield {
-    work: "The same after a small change",
-    unit: "calls",
-    measured: many.changed,
-    against: one.changed + furtherPages,
-    target: { atMost: 1 },
-  };
+  for (const scan of ["unchanged", "changed"] as const)
+    yield {
+      work: works[scan],
+      unit: "calls",
+      measured: many[scan],
+      against: one[scan] + furtherPages,
+      target: { atMost: 1 },
+    };
 }

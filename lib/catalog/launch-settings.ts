@@ -74,7 +74,7 @@ export interface LaunchOption {
 /** The catalog's paths are few, and every resource of a type asks for the same ones. */
 const paths = new Map<string, { steps: string[]; key: string }>();
 const parsed = (path: string): { steps: string[]; key: string } =>
-  paths.get(path) ?? remembered(paths, path, () => ({ steps: path.split("."), key: withoutPositions(path) }));
+  remembered(paths, path, () => ({ steps: path.split("."), key: withoutPositions(path) }));
 
 export const settingAt = <Value>(path: string, value: Value | undefined): Setting<Value> => ({
   value,

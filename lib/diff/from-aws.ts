@@ -8,21 +8,21 @@ interface Reader {
   /** Fields that say where AWS has them. */
   explicit: { field: Field; read(source: Attributes, surroundings: Surroundings): Json | undefined }[];
   /** The others, by the API key that turned out to match. */
-  byKey: (key: string) => Field | null;
+  byKey: (key: string) => Field | undefined;
 }
 const readers = new Map<readonly Field[], Reader>();
 
 function readerFor(fields: readonly Field[]): Reader {
   const read = fields.filter((field) => !field.reading && !field.terraformOnly);
   const implicit = new Map(read.filter((field) => !field.api).map((field) => [loosely(field.name), field]));
-  const matches = new Map<string, Field | null>();
+  const matches = new Map<string, Field | undefined>();
   return {
     explicit: read.flatMap((field): Reader["explicit"] => {
       if (typeof field.api !== "string") return field.api ? [{ field, read: field.api }] : [];
       const steps = field.api.split(".");
       return [{ field, read: (source) => follow(source, steps) }];
     }),
-    byKey: (key) => matches.get(key) ?? remembered(matches, key, () => implicit.get(loosely(key)) ?? null),
+    byKey: (key) => remembered(matches, key, () => implicit.get(loosely(key))),
   };
 }
 

@@ -38,9 +38,8 @@ function leavesOfItem(value: Json | undefined, found: string[] = []): string[] {
 
 /** Finds the clear text of a secret in the plan that was just read, or among what AWS shows on the same resource. */
 function revealerFor({ live, workspace }: Target, keyer: Keyer | undefined): Surroundings["reveal"] {
-  let byKeying: Map<boolean, Map<string, string>> | undefined;
+  const byKeying = new Map<boolean, Map<string, string>>();
   return ({ $digest, keyed }) => {
-    byKeying ??= new Map();
     const texts = remembered(byKeying, keyed === true, () => {
       const digestOf = (text: string): string => (keyed && keyer ? keyedDigestOf(text, keyer) : sha256(text));
       // AWS leaves out a flag that is false, so it need not be among the leaves.

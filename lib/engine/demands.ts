@@ -56,5 +56,4 @@ export function tableAndDemands(estate: Estate, rules: readonly Rule[]): { table
   return { table, demands: demandsAmong(lookups.filter((each) => canBeAsked(estate, each))) };
 }
 
-export const demandsOf = (estate: Estate, rules = DEMANDING_RULES): Demanded[] =>
-  tableAndDemands(estate, rules).demands;
+export const demandsOf = (estate: Estate): Demanded[] => tableAndDemands(estate, DEMANDING_RULES).demands;

@@ -99,7 +99,7 @@ const NOT_APPLICABLE: NotApplicable = { outcome: "not-applicable" };
 export const passed = (): Passed => PASSED;
 /** The setting that the rule is about is not set. That repairs a fault in it, and is not worth listing. */
 export const unused = (): Passed => UNUSED;
-export const failed = (problem: Problem): Failed => ({ outcome: "failed", ...problem });
+export const failed = (problem: Problem): Failed => extended(problem, { outcome: "failed" as const });
 /** A finding that it ends is closed with this reason, and does not count as repaired. */
 export const notApplicable = (reason?: string): NotApplicable =>
   reason ? { outcome: "not-applicable", reason } : NOT_APPLICABLE;

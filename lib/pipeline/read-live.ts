@@ -18,6 +18,8 @@ import { GLOBAL } from "@/lib/model/aws/inventory";
 export type Asking = Pick<Inputs, "workspaces" | "scope" | "group" | "types" | "isAlone" | "withRemedies">;
 export type LiveRequest = Omit<CollectRequest, "wanted" | "demands" | "foresee" | "isAskedAbout"> &
   Asking & {
+    /** A person waits, so what the states name is asked for early. */
+    isAwaited?: boolean;
     /** Sees each round's estate. The last is that of all that was read. */
     onEstate?(estate: Estate): void;
     /** What to ask for beside what the checks need. */
@@ -66,12 +68,8 @@ async function regionsToRead(live: LiveRequest): Promise<Regions> {
   };
 }
 
-async function read(
-  live: LiveRequest,
-  demandsIn: (estate: Estate) => Demanded[],
-  isAwaited: boolean,
-): Promise<Inventory> {
-  const { workspaces, scope, group, types, withRemedies, isAlone, onEstate, moreDemands, ...request } = live;
+async function read(live: LiveRequest, demandsIn: (estate: Estate) => Demanded[]): Promise<Inventory> {
+  const { workspaces, scope, group, types, withRemedies, isAlone, isAwaited, onEstate, moreDemands, ...request } = live;
   const [{ collect }, { regions, connection = live.connection, ...unread }] = await Promise.all([
     import("@/lib/aws/collect"),
     regionsToRead(live),
@@ -95,7 +93,7 @@ async function read(
   return { ...inventory, ...unread };
 }
 
-export const readLive = (live: LiveRequest): Promise<Inventory> => read(live, demandsOf, false);
+export const readLive = (live: LiveRequest): Promise<Inventory> => read(live, demandsOf);
 
 /** The checks, as they were made on an inventory. */
 export interface Judged {
@@ -111,6 +109,6 @@ export async function readAndJudge(live: LiveRequest): Promise<{ inventory: Inve
     last = { estate, table };
     return demands;
   }
-  const inventory = await read(live, demandsIn, true);
+  const inventory = await read({ ...live, isAwaited: true }, demandsIn);
   return { inventory, judged: last?.estate.inputs.inventory.listings === inventory.listings ? last : undefined };
 }

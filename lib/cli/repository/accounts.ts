@@ -13,7 +13,7 @@ import type { Workspace } from "@/lib/model/terraform/inputs";
 import type { Unread } from "@/lib/pipeline/combine";
 import { unread } from "@/lib/pipeline/combine";
 import type { Asking } from "@/lib/pipeline/read-live";
-import { readAndJudge } from "@/lib/pipeline/read-live";
+import { readLive } from "@/lib/pipeline/read-live";
 import type { AwsOptions } from "../read-aws";
 import { progressOfReading, readSavedIn, regionsAskedFor } from "../read-aws";
 
@@ -59,7 +59,7 @@ async function liveReader(options: AwsOptions, all: Workspace[], notes: string[]
     const regions = named.length > 0 ? named : anywhere.slice(0, 1);
     const onProgress = progressOfReading(`account ${account}`);
     try {
-      return (await readAndJudge({ ...question, ...way, regions, expectedAccount: account, onProgress })).inventory;
+      return await readLive({ ...question, ...way, regions, expectedAccount: account, onProgress, isAwaited: true });
     } catch (error) {
       if (!isInputError(error)) throw error;
       return messageOf(error);

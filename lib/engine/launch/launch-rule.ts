@@ -58,12 +58,9 @@ class Ways {
   }
 
   resultsOf(rule: Definition): LaunchResult[] {
-    let results = this.judged.get(rule);
-    if (!results) {
-      results = this.launches.map((launch, at) => judgeLaunch(rule, launch, this.launchings[at] as Launching));
-      this.judged.set(rule, results);
-    }
-    return results;
+    return remembered(this.judged, rule, () =>
+      this.launches.map((launch, at) => judgeLaunch(rule, launch, this.launchings[at] as Launching)),
+    );
   }
 }
 
@@ -90,7 +87,7 @@ function launchesBearingOn({ estate, resource }: Comparison, graph: LaunchGraph 
   ];
 }
 
-const waysOf = sharedAnalysis((comparison): Record<When, Ways[]> => {
+const waysBearingOn = sharedAnalysis((comparison): Record<When, Ways[]> => {
   const { estate } = comparison;
   const at = (when: When, graph: LaunchGraph | undefined): Ways[] =>
     launchesBearingOn(comparison, graph).map((launches) =>
@@ -100,7 +97,7 @@ const waysOf = sharedAnalysis((comparison): Record<When, Ways[]> => {
 });
 
 function judgementsOf(rule: Definition, comparison: Comparison, when: When): Judgement[] {
-  return waysOf(comparison)[when].map((ways) => ({
+  return waysBearingOn(comparison)[when].map((ways) => ({
     launcher: ways.launches[0]?.launcher ?? comparison.resource,
     launches: ways.launches,
     results: ways.resultsOf(rule),
@@ -195,7 +192,7 @@ function onlyResultOf(rule: Definition, comparison: Comparison): Result | undefi
 
 const onlyWayOf = sharedAnalysis((comparison) => {
   const { estate, resource } = comparison;
-  const [ways, ...otherWays] = waysOf(comparison).now;
+  const [ways, ...otherWays] = waysBearingOn(comparison).now;
   const [launch, ...others] = ways?.launches ?? [];
   if (estate.future || !ways || !launch || otherWays.length + others.length > 0) return undefined;
   const { launcher } = launch;

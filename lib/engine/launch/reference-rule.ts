@@ -27,7 +27,6 @@ const follows = ({ to }: Definition, reference: Reference): boolean =>
 
 function judgeReference(definition: Definition, reference: Reference, following: Following): ValueResult {
   const { knowsThePlan, judge } = definition;
-
   const { estate, target, when } = following;
   const isDestroyed =
     when === "planned" && estate.future?.destroyed(reference.to.listing, target.region, reference.value);

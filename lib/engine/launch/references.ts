@@ -92,7 +92,6 @@ export const launchablesOf = sharedAnalysis(
 
 /** One value in one attribute, with the groups and fleets whose launches really use it. */
 export interface Use<Value> {
-  identity: string;
   value: Value;
   users: Target[];
   versions: number[];
@@ -110,8 +109,7 @@ export function usesIn<Value extends Written>(
   const uses = new Map<string, Use<Value>>();
   for (const { attributes, launches, version } of launchables)
     for (const value of valuesIn(attributes)) {
-      const identity = identityOf(value);
-      const use = remembered(uses, identity, (): Use<Value> => ({ identity, value, users: [], versions: [] }));
+      const use = remembered(uses, identityOf(value), (): Use<Value> => ({ value, users: [], versions: [] }));
       const users = usesItsOwnReferences(resource)
         ? [resource]
         : launches.filter((launch) => isUsedBy(launch, value)).map(({ launcher }) => launcher);

@@ -195,23 +195,23 @@ export function resultsOfUses<Value extends Written>(
 ): Result[] {
   const { estate, resource } = comparison;
   const results: Result[] = [];
-  const failing: string[] = [];
+  const failing = new Set<string>();
 
-  for (const use of uses.now.values()) {
+  for (const [identity, use] of uses.now) {
     const judged = judge(use.value, "now");
     if (!judged) continue;
     const result = resultNow(rule, comparison, use, judged);
     results.push(result);
     if (result.outcome !== "failed") continue;
-    failing.push(use.identity);
-    const later = uses.planned.get(use.identity);
+    failing.add(identity);
+    const later = uses.planned.get(identity);
     const staysInUse = later !== undefined && (later.users.length > 0 || use.users.length === 0);
     result.repairedByPlan = estate.future && (!staysInUse || judge(use.value, "planned")?.outcome === "passed");
   }
 
   for (const [identity, use] of uses.planned) {
     const present = new Set(uses.now.get(identity)?.users.map(({ key }) => key));
-    const isNothingNew = failing.includes(identity) && use.users.every(({ key }) => present.has(key));
+    const isNothingNew = failing.has(identity) && use.users.every(({ key }) => present.has(key));
     const isLeftOver = !resource.workspace && use.users.length === 0;
     const judged = isNothingNew || isLeftOver ? undefined : judge(use.value, "planned");
     if (judged?.outcome === "failed") results.push(failureAfterPlan(rule, comparison, use, judged));

@@ -12,15 +12,16 @@ for (const file of readdirSync("lib", { recursive: true }).sort())
   if (/(?<!\.test)\.ts$/.test(file)) sourceDigest.update(readFileSync(`lib/${file}`));
 
 const ENTRIES = {
-  cli: "lib/cli/main.ts",
-  "db-worker": "lib/store/database/db-worker.ts",
-  "task-worker": "lib/jobs/task-worker.ts",
+  // Node starts CommonJS sooner than an ES module, which a small check notices. bin/ is CommonJS for the same reason.
+  cli: { input: "lib/cli/main.ts", format: "cjs", extension: "cjs" },
+  "db-worker": { input: "lib/store/database/db-worker.ts", format: "esm", extension: "js" },
+  "task-worker": { input: "lib/jobs/task-worker.ts", format: "esm", extension: "js" },
 };
 
 mkdirSync("dist", { recursive: true });
-for (const name of readdirSync("dist")) if (name.endsWith(".js")) rmSync(`dist/${name}`);
+for (const name of readdirSync("dist")) if (/\.c?js$/.test(name)) rmSync(`dist/${name}`);
 // Each is built alone. Sharing files between them would cut the command line into dozens, and each delays its start.
-const builds = Object.entries(ENTRIES).map(([name, input]) =>
+const builds = Object.entries(ENTRIES).map(([name, { input, format, extension }]) =>
   build({
     input: { [name]: input },
     platform: "node",
@@ -32,7 +33,10 @@ const builds = Object.entries(ENTRIES).map(([name, input]) =>
     checks: { eval: false, ineffectiveDynamicImport: false, ineffectiveChunkOptimization: false },
     output: {
       dir: "dist",
-      chunkFileNames: `${name}-[name]-[hash].js`,
+      format,
+      strict: true,
+      entryFileNames: `${name}.${extension}`,
+      chunkFileNames: `${name}-[name]-[hash].${extension}`,
       comments: { legal: true, annotation: false, jsdoc: false },
       // All that loads at the start is one file, and so is what every client of the SDK needs.
       codeSplitting: {

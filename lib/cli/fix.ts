@@ -19,6 +19,7 @@ import { withoutKeys } from "@/lib/model/terraform/addresses";
 import { check } from "@/lib/pipeline/check";
 import { convertiblesAt } from "@/lib/pipeline/convertible";
 
+import type { Judged } from "@/lib/pipeline/read-live";
 import { readIgnoreRules } from "./check";
 import { deliver } from "./deliver";
 import { EXIT, exitStatusOfFix } from "./exit-status";
@@ -45,7 +46,13 @@ export interface FixOptions extends EditOptions, ValueOptions {
 }
 export type ConvertOptions = EditOptions;
 
-async function readAll(options: EditOptions & Partial<FixOptions>): Promise<{ inputs: Inputs; code?: Code }> {
+interface Read {
+  inputs: Inputs;
+  code?: Code;
+  judged?: Judged;
+}
+
+async function readAll(options: EditOptions & Partial<FixOptions>): Promise<Read> {
   if (options.code !== undefined && !existsSync(options.code))
     throw new InputError(`${options.code}: there is no such folder.`);
   const local = join(options.code ?? ".", "terraform.tfstate");
@@ -58,9 +65,9 @@ async function readAll(options: EditOptions & Partial<FixOptions>): Promise<{ in
   const { workspaces, notes } = await readWorkspaces(readInputs(states, caller), plan);
   const { code, problems } = await addCode(workspaces, options);
   const question = { workspaces, scope: options.scope ?? "state", withRemedies: true };
-  const { inventory, skipped } = await readAws(options, regions, question);
+  const { inventory, skipped, judged } = await readAws(options, regions, question);
   for (const note of [...notes, ...problems, ...skipped]) say(note);
-  return { code, inputs: { ...question, inventory, now: new Date() } };
+  return { code, judged, inputs: { ...question, inventory, now: new Date() } };
 }
 
 /** Real changes in a plan are the user's own work. */
@@ -93,9 +100,9 @@ export async function runFix(options: FixOptions): Promise<number> {
   if (options.code === undefined) throw new InputError("Give a folder of Terraform code, or --code DIR.");
   if (options.roleName) throw new InputError("With --code, name the account's role with --role-arn.");
   const rules = await readIgnoreRules(options.ignoreFile);
-  const { inputs, code } = await readAll(options);
+  const { inputs, code, judged } = await readAll(options);
   if (!code) throw new InputError("Give --code DIR.");
-  const report = check(inputs, rules, []);
+  const report = check(inputs, rules, [], judged);
   const { findings } = report;
   const { state } = inputs.workspaces[0] ?? {};
   // Other states have other code.

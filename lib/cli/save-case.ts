@@ -57,9 +57,9 @@ export async function runSaveCase(name: string, options: SaveCaseOptions): Promi
   await addCode(workspaces, options);
   const types = options.types === undefined ? undefined : typesNamed(options.types.split(","));
   const question = { workspaces, scope, group, types };
-  const { inventory } = await readAws(options, regions, question);
-  const estate = estateOf({ ...question, inventory, now: new Date() });
-  const finding = findingNamed(name, reconcile(estate).findings);
+  const { inventory, judged } = await readAws(options, regions, question);
+  const estate = judged?.estate ?? estateOf({ ...question, inventory, now: new Date() });
+  const finding = findingNamed(name, reconcile(estate, judged?.table).findings);
 
   const { files, recurs, outcome } = await saveCase(estate, finding);
   await writeFiles(output, files).catch((error: unknown) => {

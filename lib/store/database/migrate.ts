@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type pg from "pg";
-import Postgrator from "postgrator";
 import { InputError } from "@/lib/base/errors";
 import { inTransaction } from "./database";
 import { disconnectOtherVersions, MIGRATION_LOCK, storedVersion } from "./upgrade";
@@ -24,6 +23,8 @@ export async function migrateWithin(
 ): Promise<void> {
   // The pattern is a glob, and the directory's name must not be read as one.
   const migrationPattern = join(directory.replace(/[[\]{}()*?!+@]/g, "\\$&"), "*.sql");
+  // It is an ES module, which not every Node lets CommonJS require.
+  const { default: Postgrator } = await import("postgrator");
   await new Postgrator({
     driver: "pg",
     migrationPattern,

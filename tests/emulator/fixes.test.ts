@@ -12,7 +12,8 @@ import { fleetdiff } from "../support/program";
 import { scratch } from "../support/scratch";
 
 await resetEmulator();
-const directory = scratch();
+// In a repository of its own, or fix would read this whole checkout.
+const directory = scratch({ ".git/HEAD": "" });
 cpSync("tests/fixtures/emulator/fixes", directory, { recursive: true });
 const terraform = await terraformIn(directory);
 const [groups, ec2] = [new AutoScaling(SDK), new EC2(SDK)];
@@ -123,7 +124,7 @@ describe("keeping what AWS has", () => {
     const { status, stdout, stderr } = await run("fix", "--scope", "account");
     expect(status, stderr).toBe(0);
     writeFileSync(join(directory, "fix.patch"), stdout);
-    await runIn(".", "patch", "-p1", "-i", join(directory, "fix.patch"));
+    await runIn(directory, "patch", "-p1", "-i", "fix.patch");
     // Before the apply, the plan already shows that the code has caught up.
     const planned = await findings("--plan", await planFile());
     expect(brief(planned.filter(({ verdict }) => verdict === "drift"))).toEqual([]);

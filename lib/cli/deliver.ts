@@ -2,6 +2,7 @@
 
 import { realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
+import { relativePath } from "@/lib/base/paths";
 import { plural } from "@/lib/base/words";
 import { repositoryAround } from "@/lib/code/environments/repository";
 import type { ChangedFile } from "@/lib/code/files";
@@ -38,7 +39,7 @@ export function deliver(changes: ChangedFile[], { write, workspaces, outcomes, i
   const top = folderAbove(repositoryAround(first) ?? (isAllHere ? here : first), paths);
   const inClear = textsInClear(workspaces);
   for (const change of changes)
-    process.stdout.write(patchOf(relative(top, change.realPath).replaceAll(sep, "/"), change, inClear, isCopying));
+    process.stdout.write(patchOf(relativePath(top, change.realPath), change, inClear, isCopying));
 
   for (const outcome of outcomes) say(outcome);
   if (changes.length === 0) say("There is nothing to change in the code.");

@@ -1,9 +1,10 @@
 // The values of a root module's variables, from the places where Terraform looks for them.
 
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { pick } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
+import { relativePath, slashed } from "@/lib/base/paths";
 import { decodeText } from "@/lib/base/text";
 import type { Code } from "@/lib/code";
 import type { Environment } from "@/lib/code/environments/environment";
@@ -20,7 +21,7 @@ export interface ValueOptions {
 function varFileIn({ files }: Code, given: string): string {
   const path = [resolve(given), resolve(files.root, given)].find((each) => existsSync(each));
   if (!path) throw new InputError(`${given}: there is no such file.`);
-  return relative(files.root, realpathSync(path)).replaceAll(sep, "/");
+  return relativePath(files.root, realpathSync(path));
 }
 
 function varIn({ modules }: Code, text: string): [string, string] {
@@ -32,7 +33,7 @@ function varIn({ modules }: Code, text: string): [string, string] {
 
 /** Where the state lies says more than what the folder last had selected. */
 function workspaceOf({ files }: Code, statePath: string): string | undefined {
-  const path = statePath.replaceAll(sep, "/");
+  const path = slashed(statePath);
   const named = /(?:terraform\.tfstate\.d|env:)\/([^/]+)\//.exec(path)?.[1];
   if (named) return named;
   const own = join(files.root, "terraform.tfstate");

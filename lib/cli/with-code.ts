@@ -1,5 +1,6 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { isAbsolute } from "node:path";
 import { InputError } from "@/lib/base/errors";
+import { relativePath } from "@/lib/base/paths";
 import { isFleetType } from "@/lib/catalog/types";
 import type { Code } from "@/lib/code";
 import { codeOf, isRepositoryAddress } from "@/lib/model/terraform/code";
@@ -38,6 +39,6 @@ export async function addCode(
 
 /** The way from the working directory to the code, with its closing slash. Empty when it lies outside. */
 export function folderOfCode({ code = "." }: CodeOptions): string {
-  const way = relative(".", code).replaceAll(sep, "/");
-  return way === "" || way.startsWith("..") || isAbsolute(way) ? "" : `${way}/`;
+  const way = relativePath(".", code);
+  return way === "." || way.startsWith("..") || isAbsolute(way) ? "" : `${way}/`;
 }

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { remembered } from "@/lib/base/collections";
 import { InputError, isInputError, messageOf } from "@/lib/base/errors";
 import { LIMITS, refuseOversize } from "@/lib/base/limits";
+import { relativePath } from "@/lib/base/paths";
 import { decodeText, naming } from "@/lib/base/text";
 import { parseHcl } from "./parse-hcl";
 import { parseJsonCode } from "./parse-json";
@@ -50,7 +51,7 @@ export class CodeFiles {
   realPathOf(path: string): string {
     const whole = join(this.root, path);
     return remembered(this.realPaths, path, () =>
-      existsSync(whole) ? relative(this.root, realpathSync(whole)).replaceAll(sep, "/") || "." : path,
+      existsSync(whole) ? relativePath(this.root, realpathSync(whole)) : path,
     );
   }
 

@@ -5,6 +5,7 @@ import { posix } from "node:path";
 import pLimit from "p-limit";
 import { unique } from "@/lib/base/collections";
 import { InputError } from "@/lib/base/errors";
+import { relativePath } from "@/lib/base/paths";
 import { listed } from "@/lib/base/words";
 import { isFleetType } from "@/lib/catalog/types";
 import type { Environment } from "@/lib/code/environments/environment";
@@ -17,7 +18,6 @@ import { REPOSITORY_FILE } from "@/lib/code/roots/listed";
 import { foldersPassedOver, statesPassedOver } from "@/lib/code/roots/passed-over";
 import type { Root } from "@/lib/code/roots/roots";
 import { rootsAmong } from "@/lib/code/roots/roots";
-import { way } from "@/lib/code/terragrunt/functions";
 import { codeOf } from "@/lib/model/terraform/code";
 import type { Workspace } from "@/lib/model/terraform/inputs";
 import type { Unread } from "@/lib/pipeline/combine";
@@ -97,7 +97,7 @@ export async function discover(directory: string, options: Options): Promise<Dis
     throw new InputError(`${directory} is not a folder. To check one state, give it with --state.`);
   const start = realpathSync(directory);
   const files = new CodeFiles(repositoryAround(start) ?? start);
-  const top = way(files.root, start);
+  const top = relativePath(files.root, start);
   const isBelow = (folder: string): boolean => top === "." || `${folder}/`.startsWith(`${top}/`);
 
   progress("Looking for root modules…");

@@ -1,9 +1,10 @@
 // The folders of code in the repository around a root module.
 
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, posix, relative, sep } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { unique } from "@/lib/base/collections";
 import { LIMITS, refuseMany } from "@/lib/base/limits";
+import { relativePath } from "@/lib/base/paths";
 import { textOf } from "@/lib/base/values";
 import type { CodeFiles } from "../files";
 import { codeFilesIn } from "../modules";
@@ -18,10 +19,10 @@ export function repositoryAround(directory: string): string | undefined {
 
 /** The folders of the repository, and all as far up as the code reaches, which is what there is to go by without git. */
 export function foldersAround(files: CodeFiles): string[] {
-  const repository = relative(files.root, repositoryAround(files.root) ?? files.root).replaceAll(sep, "/");
-  const climbs = files.paths().map((path) => /^(\.\.\/)*/.exec(path)?.[0].slice(0, -1) ?? "");
-  const highest = climbs.reduce((a, b) => (b.length > a.length ? b : a), "");
-  return unique(unique([repository, highest]).flatMap((top) => foldersUnder(files, top || ".")));
+  const repository = relativePath(files.root, repositoryAround(files.root) ?? files.root);
+  const climbs = files.paths().map((path) => /^(\.\.\/)*/.exec(path)?.[0].slice(0, -1) || ".");
+  const highest = climbs.reduce((a, b) => (b.length > a.length ? b : a), ".");
+  return unique(unique([repository, highest]).flatMap((top) => foldersUnder(files, top)));
 }
 
 /** `top` and the folders under it, less hidden ones and links. */

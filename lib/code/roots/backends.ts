@@ -1,6 +1,7 @@
 // Where a root module keeps its states, from its backend's settings.
 
 import { isAbsolute, posix } from "node:path";
+import { relativePath } from "@/lib/base/paths";
 import type { Attributes, Json } from "@/lib/base/values";
 import { dig, isRecord, recordOf, textOf } from "@/lib/base/values";
 import { REGION_PATTERN } from "@/lib/model/aws/arn";
@@ -12,7 +13,6 @@ import { codeFilesIn } from "../modules";
 import type { Body } from "../syntax";
 import { attributeIn, blocksIn } from "../syntax";
 import { NOT_KNOWN } from "../terragrunt/config";
-import { way } from "../terragrunt/functions";
 
 /** A `backend` or `cloud` block. */
 export interface BackendSettings {
@@ -100,7 +100,7 @@ const NEEDED = /^(bucket|key|workspace_key_prefix|path|workspace_dir|hostname|or
 const isNotKnown = (json: Json | undefined): boolean => JSON.stringify(json ?? null).includes(NOT_KNOWN);
 
 export const pathFrom = (files: CodeFiles, folder: string, path: string): string =>
-  isAbsolute(path) ? way(files.root, path) : posix.join(folder, path);
+  isAbsolute(path) ? relativePath(files.root, path) : posix.join(folder, path);
 
 export function backendOf(files: CodeFiles, folder: string, settings: BackendSettings): Backend {
   const open = Object.keys(settings.config).find((name) => NEEDED.test(name) && isNotKnown(settings.config[name]));

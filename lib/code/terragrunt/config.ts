@@ -2,6 +2,7 @@
 
 import { dirname, join, resolve } from "node:path";
 import { LIMITS, refuseMany } from "@/lib/base/limits";
+import { relativePath } from "@/lib/base/paths";
 import type { Scope } from "../evaluate/expressions";
 import { constantOf, evaluate, pick } from "../evaluate/expressions";
 import { FUNCTIONS } from "../evaluate/functions";
@@ -11,7 +12,7 @@ import type { CodeFiles } from "../files";
 import type { Attribute, Block, Body, Expression, SourceFile } from "../syntax";
 import { attributeIn, blocksIn, sourceOf } from "../syntax";
 import type { Context } from "./functions";
-import { callIn, way } from "./functions";
+import { callIn } from "./functions";
 
 export interface Config {
   locals: Value;
@@ -150,7 +151,7 @@ export function readUnitConfig(files: CodeFiles, path: string): UnitConfig {
   const onStep = (): void => refuseMany(++steps, LIMITS.codeSteps, "expressions to work out");
 
   function bodyAt(whole: string): Body | undefined {
-    const own = files.realPathOf(way(files.root, whole));
+    const own = files.realPathOf(relativePath(files.root, whole));
     paths.add(own);
     refuseMany(paths.size, MOST_FILES, "Terragrunt files for one unit");
     return files.read(own)?.body;
@@ -188,7 +189,7 @@ export function readUnitConfig(files: CodeFiles, path: string): UnitConfig {
         problem ??= `The file that ${block.file.path}:${block.line} includes was not found, or does not parse.`;
         return [];
       }
-      included.add(files.realPathOf(way(files.root, whole)));
+      included.add(files.realPathOf(relativePath(files.root, whole)));
       const here = dirname(whole);
       const config = evaluated(parent, { ...base, here, includeFolder: () => here }, unknown("include"));
       return { name: block.labels[0], here, config, strategy: settingOf(block, "merge_strategy") };

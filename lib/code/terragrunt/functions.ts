@@ -1,9 +1,10 @@
 // Terragrunt's own functions, and those of Terraform that its files use on paths and data. None runs a program.
 
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { parse as parseYaml } from "yaml";
 import { LIMITS } from "@/lib/base/limits";
+import { relativePath, slashed } from "@/lib/base/paths";
 import { decodeText, parseJson } from "@/lib/base/text";
 import type { Json } from "@/lib/base/values";
 import { repositoryAround } from "../environments/repository";
@@ -23,9 +24,6 @@ export interface Context {
   readConfig(path: string): Value;
   readVariables(path: string): Value;
 }
-
-export const slashed = (path: string): string => path.replaceAll(sep, "/");
-export const way = (from: string, to: string): string => slashed(relative(from, to)) || ".";
 
 function inParents(folder: string, name: string): string | undefined {
   const parent = dirname(folder);
@@ -64,9 +62,9 @@ function plainResult(name: string, args: string[], context: Context): string | b
   };
   switch (name) {
     case "path_relative_to_include":
-      return fromInclude((parent) => way(parent, folder));
+      return fromInclude((parent) => relativePath(parent, folder));
     case "path_relative_from_include":
-      return fromInclude((parent) => way(folder, parent));
+      return fromInclude((parent) => relativePath(folder, parent));
     case "get_parent_terragrunt_dir":
       return fromInclude(slashed);
     case "get_terragrunt_dir":
@@ -76,9 +74,9 @@ function plainResult(name: string, args: string[], context: Context): string | b
     case "get_repo_root":
       return fromRepository(slashed);
     case "get_path_from_repo_root":
-      return fromRepository((top) => way(top, folder));
+      return fromRepository((top) => relativePath(top, folder));
     case "get_path_to_repo_root":
-      return fromRepository((top) => way(folder, top));
+      return fromRepository((top) => relativePath(folder, top));
     // How get_repo_root was written before it existed.
     case "run_cmd":
       return /^(--terragrunt-\S+ )*git rev-parse --show-toplevel$/.test(args.join(" "))

@@ -3,6 +3,7 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { isAbsolute, join, posix, resolve } from "node:path";
+import { relativePath } from "@/lib/base/paths";
 import type { Environment } from "../environments/environment";
 import { INPUTS_THEMSELVES } from "../environments/environment";
 import type { Value } from "../evaluate/values";
@@ -12,7 +13,6 @@ import { TERRAGRUNT_CACHE } from "../files";
 import { codeFilesIn, OVERRIDE_FILE, VARIABLE_FILES } from "../modules";
 import type { UnitConfig } from "./config";
 import { entryOf, NOT_KNOWN, readUnitConfig } from "./config";
-import { way } from "./functions";
 
 export const UNIT_FILE = "terragrunt.hcl";
 
@@ -43,7 +43,7 @@ function downloadOf(files: CodeFiles, folder: string, source: string): string | 
 
 function moduleOf(files: CodeFiles, folder: string, source: string): string | undefined {
   if (!source.startsWith(".") && !isAbsolute(source)) return downloadOf(files, folder, source);
-  return files.realPathOf(way(files.root, resolve(files.root, folder, source)));
+  return files.realPathOf(relativePath(files.root, resolve(files.root, folder, source)));
 }
 
 type Arguments = Pick<Environment, "varFiles" | "vars" | "shell"> & { isWhole: boolean };
@@ -60,7 +60,7 @@ function argumentsOf(files: CodeFiles, folder: string, { settings }: UnitConfig,
     if (value && (value.kind !== "list" || texts.includes(undefined))) isWhole = false;
     return texts.filter((text) => text !== undefined);
   }
-  const pathOf = (name: string): string => way(files.root, resolve(files.root, folder, name));
+  const pathOf = (name: string): string => relativePath(files.root, resolve(files.root, folder, name));
 
   for (const [name, extra] of settings) {
     const commands = entryOf(extra, "commands");
